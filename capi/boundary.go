@@ -41,6 +41,7 @@ var errorCodes = []struct {
 	{replication.ErrNoStream, C.NETCODE_ERROR_NO_STREAM},
 	{replication.ErrInvalidSave, C.NETCODE_ERROR_INVALID_SAVE},
 	{replication.ErrInvalidRecording, C.NETCODE_ERROR_INVALID_RECORDING},
+	{replication.ErrMalformed, C.NETCODE_ERROR_MALFORMED},
 	{replication.ErrUnsafe, C.NETCODE_ERROR_UNSAFE},
 	{errFile, C.NETCODE_ERROR_FILE},
 	{errNotBuilt, C.NETCODE_ERROR_NOT_BUILT},

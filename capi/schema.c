@@ -1,4 +1,4 @@
-/* Schemas and reflection. A schema is wholly in Go: see schema.go and reflection.go. */
+/* Schemas and reflection. A schema is wholly in Go: see schema.go, reflection.go and encoding.go. */
 #include "session.h"
 
 static void destroy(void *handle) { netcode_schema_destroy(handle); }
@@ -88,4 +88,39 @@ int netcode_schema_member_name(struct netcode_schema_t *schema, const char *type
     IN_GO(ok = lnc_go_schema_member_name(go, (char *)type_name, index, name));
     lnc_log_if_failed(ok);
     return ok;
+}
+
+int netcode_schema_struct_index(struct netcode_schema_t *schema, const char *name) {
+    return look_up(FIND_SCHEMA(schema), LNC_NAME_STRUCT, name);
+}
+
+int netcode_schema_max_encoded_bytes(struct netcode_schema_t *schema, int struct_index) {
+    uintptr_t go = FIND_SCHEMA(schema);
+    if (!go) return -1;
+    int count = -1;
+    IN_GO(lnc_go_schema_max_encoded_bytes(go, struct_index, &count));
+    lnc_log_if_failed(count >= 0);
+    return count;
+}
+
+/* Neither of these two logs a failure. A full packet is ordinary, and anyone can send data that is malformed. */
+
+int netcode_schema_encode(struct netcode_schema_t *schema, int struct_index, const void *fields, const void *baseline,
+                          size_t bytes, void *out, size_t capacity) {
+    uintptr_t go = FIND_SCHEMA(schema);
+    if (!go || !CHECK_BYTES(fields, bytes) || !CHECK_BYTES(out, capacity)) return -1;
+    int count = -1;
+    IN_GO(lnc_go_schema_encode(go, struct_index, BYTES_FOR_GO(fields, bytes), bytes ? (void *)baseline : NULL,
+                               BYTES_FOR_GO(out, capacity), &count));
+    return count;
+}
+
+int netcode_schema_decode(struct netcode_schema_t *schema, int struct_index, void *fields, const void *baseline,
+                          size_t bytes, const void *data, size_t data_bytes) {
+    uintptr_t go = FIND_SCHEMA(schema);
+    if (!go || !CHECK_BYTES(fields, bytes) || !CHECK_BYTES(data, data_bytes)) return -1;
+    int count = -1;
+    IN_GO(lnc_go_schema_decode(go, struct_index, BYTES_FOR_GO(fields, bytes), bytes ? (void *)baseline : NULL,
+                               BYTES_FOR_GO(data, data_bytes), &count));
+    return count;
 }

@@ -30,6 +30,16 @@ var nameKinds = [...]struct {
 	C.LNC_NAME_ROLE:         {"role", (*replication.Schema).Role},
 	C.LNC_NAME_CHANNEL:      {"channel", (*replication.Schema).Channel},
 	C.LNC_NAME_MESSAGE_TYPE: {"message type", (*replication.Schema).MessageType},
+	C.LNC_NAME_STRUCT:       {"struct", structIndex},
+}
+
+func structIndex(schema *replication.Schema, name string) int {
+	for i, s := range schema.Describe().Structs() {
+		if s.Name == name {
+			return i
+		}
+	}
+	return -1
 }
 
 //export lnc_go_schema_look_up

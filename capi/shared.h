@@ -123,7 +123,7 @@ struct lnc_server {
 /* ---- The session of netcode_session.h ---- */
 
 /* What kind of name to look up in a schema. */
-enum lnc_name_kind { LNC_NAME_RECORD_TYPE, LNC_NAME_CHANNEL, LNC_NAME_MESSAGE_TYPE, LNC_NAME_ROLE };
+enum lnc_name_kind { LNC_NAME_RECORD_TYPE, LNC_NAME_CHANNEL, LNC_NAME_MESSAGE_TYPE, LNC_NAME_ROLE, LNC_NAME_STRUCT };
 
 /* Whether a player has an input for the running tick. */
 enum lnc_input_status { LNC_INPUT_NONE, LNC_INPUT_ON_TIME, LNC_INPUT_MISSING };

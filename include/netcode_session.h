@@ -49,6 +49,10 @@
 #include "netcode.h"
 #include "netcode_ext.h"
 
+/* Qt defines slots as a macro, and netcode_table_t has a field of that name. */
+#pragma push_macro("slots")
+#undef slots
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -165,6 +169,36 @@ NETCODE_API int netcode_schema_defaults(struct netcode_schema_t *schema, int str
  * type_name names the enum, the flags or, for an optional group, the record type. */
 NETCODE_API int netcode_schema_member_name(struct netcode_schema_t *schema, const char *type_name, int index,
                                            char *name);
+
+/* ---- Encoding with no session ----
+ *
+ * These turn one struct of a schema into bytes and back, for a game that carries the bytes itself, as in a packet of
+ * netcode.h. Both ends need the same schema and the same version of the library. Any thread may call them. */
+
+/* Looks up a row, a message, a response such as "AskResponse", or "Input". Returns its struct_index, or -1. */
+NETCODE_API int netcode_schema_struct_index(struct netcode_schema_t *schema, const char *name);
+
+/* Returns the size of a struct's largest encoding, or -1. */
+NETCODE_API int netcode_schema_max_encoded_bytes(struct netcode_schema_t *schema, int struct_index);
+
+/* Encodes every field that is not local, at the schema's precision. Returns how many bytes it wrote to out, or -1.
+ *
+ * baseline is NULL, or an earlier value of the struct that the receiver has too. The encoding is then a delta from it,
+ * if that is shorter. bytes is the size of the struct.
+ *
+ * It fails as TOO_LARGE if the encoding needs more than capacity, and as INVALID_ARGUMENT if a value is outside its
+ * range or is not a number. */
+NETCODE_API int netcode_schema_encode(struct netcode_schema_t *schema, int struct_index, const void *fields,
+                                      const void *baseline, size_t bytes, void *out, size_t capacity);
+
+/* Decodes one struct from the start of data into fields, and leaves its local fields alone. Returns how many bytes of
+ * data it took, or -1. So several encodings can follow one another in a packet.
+ *
+ * baseline is the one that the sender used, either as it was or as it was decoded. It may be fields itself.
+ *
+ * The data need not be trusted: either every value is within its range, or the call fails as MALFORMED. */
+NETCODE_API int netcode_schema_decode(struct netcode_schema_t *schema, int struct_index, void *fields,
+                                      const void *baseline, size_t bytes, const void *data, size_t data_bytes);
 
 /* ---- Sessions ---- */
 
@@ -1503,5 +1537,10 @@ NETCODE_API uint64_t netcode_session_endings(struct netcode_session_t *session, 
 #ifdef __cplusplus
 }
 #endif
+
+/* Returns a table's slots, for code that cannot name that field because it includes Qt's headers. */
+static inline uint32_t netcode_table_slot_count(const struct netcode_table_t *table) { return table->slots; }
+
+#pragma pop_macro("slots")
 
 #endif

@@ -48,4 +48,5 @@ var (
 	ErrInvalidRecording = errs.ErrInvalidRecording
 	ErrUnsafe           = errs.ErrUnsafe
 	ErrNoStream         = errs.ErrNoStream
+	ErrMalformed        = errs.ErrMalformed
 )

@@ -3,6 +3,7 @@ package replication
 import (
 	"github.com/libnetcode/libnetcode/replication/internal/codec"
 	"github.com/libnetcode/libnetcode/replication/internal/errs"
+	"github.com/libnetcode/libnetcode/replication/internal/rowcodec"
 	"github.com/libnetcode/libnetcode/replication/internal/schema"
 )
 
@@ -18,6 +19,8 @@ type Description struct {
 	Channels, Roles []string
 	// Removed is the record types and roles that a load may drop.
 	Removed []string
+
+	structs []*Struct
 }
 
 // RecordType describes one kind of record.
@@ -46,6 +49,8 @@ type Struct struct {
 	*DataType
 	// Leaves is its scalars, with every struct, array and list taken apart.
 	Leaves []Leaf
+
+	codec *rowcodec.Codec
 }
 
 // Leaf is one scalar of a struct.
@@ -155,6 +160,7 @@ func describe(s *schema.Schema) *Description {
 	if s.Input != nil {
 		described.Input = new(d.layout(&s.Input.Layout))
 	}
+	described.listStructs()
 	return described
 }
 
@@ -173,7 +179,7 @@ func markTransform(leaves []Leaf, t *schema.Type) {
 }
 
 func (d describer) layout(l *schema.Layout) Struct {
-	described := Struct{DataType: d.dataType(l.DataType)}
+	described := Struct{DataType: d.dataType(l.DataType), codec: rowcodec.New(l)}
 	for i := range l.Leaves {
 		f := &l.Leaves[i]
 		leaf := Leaf{Path: f.Name, Offset: f.Offset, Type: d.dataType(l.LeafTypes[i]), Field: f.Parent}

@@ -76,6 +76,7 @@ var functionWrappers = []wrapper{
 			"a row is found by its slot in the table":           "record_data",
 			"safe code could go on to use what these end":       "destroy_all term",
 			"there is no safe wrapper: use netcode::sys": "ice_* record_value schema_member_name schema_struct schema_value " +
+				"schema_struct_index schema_max_encoded_bytes schema_encode schema_decode " +
 				"session_send_batch set_assert_function set_log_function set_printf_function",
 		},
 	},

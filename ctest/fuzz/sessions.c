@@ -226,6 +226,10 @@ static void call_schema(void) {
     CALL(netcode_schema_struct(handle(SCHEMA), small(), memory()));
     CALL(netcode_schema_value(handle(SCHEMA), small(), small(), memory()));
     CALL(netcode_schema_defaults(handle(SCHEMA), small(), memory(), small()));
+    CALL(netcode_schema_struct_index(handle(SCHEMA), text()));
+    CALL(netcode_schema_max_encoded_bytes(handle(SCHEMA), small()));
+    CALL(netcode_schema_encode(handle(SCHEMA), small(), memory(), memory(), small(), memory(), length()));
+    CALL(netcode_schema_decode(handle(SCHEMA), small(), memory(), memory(), small(), memory(), length()));
     CALL(netcode_schema_member_name(handle(SCHEMA), text(), small(), memory()));
 }
 

@@ -33,6 +33,7 @@ enum class ErrorCode {
     unsafe = NETCODE_ERROR_UNSAFE,
     not_built = NETCODE_ERROR_NOT_BUILT,
     invalid_recording = NETCODE_ERROR_INVALID_RECORDING,
+    malformed = NETCODE_ERROR_MALFORMED,
 };
 
 // How much is logged.

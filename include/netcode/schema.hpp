@@ -124,6 +124,30 @@ class Schema {
         return std::string(name);
     }
 
+    // Looks up a row, a message, a response or the input, for the functions below.
+    Result<int> struct_index(CString name) const { return detail::count(netcode_schema_struct_index(handle(), name)); }
+
+    Result<int> max_encoded_bytes(int struct_index) const {
+        return detail::count(netcode_schema_max_encoded_bytes(handle(), struct_index));
+    }
+
+    // Encodes a struct with no session, as a delta if there is a baseline. Returns how many bytes it wrote.
+    template <class Fields>
+    Result<int> encode(int struct_index, const Fields &fields, void *out, size_t capacity,
+                       const detail::Exactly<Fields> *baseline = nullptr) const {
+        constexpr size_t bytes = detail::size_of<Fields>();
+        return detail::count(netcode_schema_encode(handle(), struct_index, &fields, baseline, bytes, out, capacity));
+    }
+
+    // Decodes a struct from the start of some data. Returns how many bytes it took.
+    template <class Fields>
+    Result<int> decode(int struct_index, Fields &fields, Bytes data,
+                       const detail::Exactly<Fields> *baseline = nullptr) const {
+        constexpr size_t bytes = detail::size_of<Fields>();
+        return detail::count(
+            netcode_schema_decode(handle(), struct_index, &fields, baseline, bytes, data.data(), data.size()));
+    }
+
   private:
     static Result<Schema> made(netcode_schema_t *schema) { return detail::result(schema != nullptr, Schema(schema)); }
 

@@ -83,6 +83,7 @@ template <class Row> class Table : public Entries<Row> {
 
     explicit operator bool() const { return table_.slots != 0; }
     uint32_t slots() const { return table_.slots; }
+    uint32_t slot_count() const { return slots(); } // for code that includes Qt, in which slots is a macro
 
     // The records that this peer's game is to step in the running tick.
     Entries<Row> simulated() const {

@@ -108,6 +108,8 @@ namespace LibNetcode
         /// <summary>the library was built without an option that the call needs</summary>
         NotBuilt = 21,
         InvalidRecording = 22,
+        /// <summary>data that netcode_schema_decode cannot read</summary>
+        Malformed = 23,
     }
 
     public enum SessionEventType

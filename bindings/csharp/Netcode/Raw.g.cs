@@ -85,6 +85,7 @@ namespace LibNetcode
         public const int NETCODE_ERROR_UNSAFE = 20;
         public const int NETCODE_ERROR_NOT_BUILT = 21;
         public const int NETCODE_ERROR_INVALID_RECORDING = 22;
+        public const int NETCODE_ERROR_MALFORMED = 23;
         public const int NETCODE_WIRE_ANY = 0;
         public const int NETCODE_WIRE_1_02 = 102;
         public const int NETCODE_WIRE_1_03 = 103;
@@ -717,6 +718,33 @@ namespace LibNetcode
         /// type_name names the enum, the flags or, for an optional group, the record type.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int netcode_schema_member_name(SafeHandle @schema, byte* @type_name, int @index, byte* @name);
+
+        /// <summary>Looks up a row, a message, a response such as "AskResponse", or "Input". Returns its struct_index, or -1.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int netcode_schema_struct_index(SafeHandle @schema, byte* @name);
+
+        /// <summary>Returns the size of a struct's largest encoding, or -1.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int netcode_schema_max_encoded_bytes(SafeHandle @schema, int @struct_index);
+
+        /// <summary>Encodes every field that is not local, at the schema's precision. Returns how many bytes it wrote to out, or -1.
+        ///
+        /// baseline is NULL, or an earlier value of the struct that the receiver has too. The encoding is then a delta from it,
+        /// if that is shorter. bytes is the size of the struct.
+        ///
+        /// It fails as TOO_LARGE if the encoding needs more than capacity, and as INVALID_ARGUMENT if a value is outside its
+        /// range or is not a number.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int netcode_schema_encode(SafeHandle @schema, int @struct_index, void* @fields, void* @baseline, UIntPtr @bytes, void* @out, UIntPtr @capacity);
+
+        /// <summary>Decodes one struct from the start of data into fields, and leaves its local fields alone. Returns how many bytes of
+        /// data it took, or -1. So several encodings can follow one another in a packet.
+        ///
+        /// baseline is the one that the sender used, either as it was or as it was decoded. It may be fields itself.
+        ///
+        /// The data need not be trusted: either every value is within its range, or the call fails as MALFORMED.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int netcode_schema_decode(SafeHandle @schema, int @struct_index, void* @fields, void* @baseline, UIntPtr @bytes, void* @data, UIntPtr @data_bytes);
 
         /// <summary>Fills a config with the defaults, which are for a standalone game. C and C++ use the macro. Bindings call the
         /// function with the size of their own struct.</summary>

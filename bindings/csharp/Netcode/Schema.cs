@@ -83,6 +83,41 @@ namespace LibNetcode
             return Interop.Text(name);
         }
 
+        /// <summary>Returns the index of the row, message, response or input with a name, or -1.</summary>
+        public int StructIndex(string name)
+        {
+            fixed (byte* bytes = Interop.Utf8(name)) return Raw.netcode_schema_struct_index(this, bytes);
+        }
+
+        /// <summary>Returns the size of a struct's largest encoding.</summary>
+        public int MaxEncodedBytes(int structIndex) => Interop.Count(Raw.netcode_schema_max_encoded_bytes(this, structIndex));
+
+        /// <summary>Encodes a struct with no session, and returns how many bytes it wrote. <see cref="Codec{T}"/> takes a generated struct.</summary>
+        public int Encode(int structIndex, ReadOnlySpan<byte> fields, Span<byte> output, ReadOnlySpan<byte> baseline = default)
+        {
+            fixed (byte* from = &Interop.First(fields), earlier = &Interop.First(baseline), to = output)
+            {
+                return Interop.Count(Raw.netcode_schema_encode(
+                    this, structIndex, from, Baseline(earlier, baseline.Length, fields.Length), (UIntPtr)fields.Length, to, (UIntPtr)output.Length));
+            }
+        }
+
+        /// <summary>Decodes a struct from the start of some data, and returns how many bytes it took.</summary>
+        public int Decode(int structIndex, Span<byte> fields, ReadOnlySpan<byte> data, ReadOnlySpan<byte> baseline = default)
+        {
+            fixed (byte* from = &Interop.First(data), earlier = &Interop.First(baseline), to = fields)
+            {
+                return Interop.Count(Raw.netcode_schema_decode(
+                    this, structIndex, to, Baseline(earlier, baseline.Length, fields.Length), (UIntPtr)fields.Length, from, (UIntPtr)data.Length));
+            }
+        }
+
+        private static byte* Baseline(byte* baseline, int bytes, int structBytes)
+        {
+            if (bytes == 0) return null;
+            return bytes == structBytes ? baseline : throw new ArgumentException($"the baseline has {bytes} bytes, and the struct has {structBytes}");
+        }
+
         /// <inheritdoc/>
         protected override bool ReleaseHandle()
         {

@@ -821,6 +821,25 @@ int netcode_schema_defaults(struct netcode_schema_t *schema, int struct_index, v
 // Writes the name of an enum's value, a flag's bit or an optional group into a buffer of NETCODE_MAX_NAME + 1 bytes.
 // type_name names the enum, the flags or, for an optional group, the record type.
 int netcode_schema_member_name(struct netcode_schema_t *schema, const char *type_name, int index, char *name);
+// Looks up a row, a message, a response such as "AskResponse", or "Input". Returns its struct_index, or -1.
+int netcode_schema_struct_index(struct netcode_schema_t *schema, const char *name);
+// Returns the size of a struct's largest encoding, or -1.
+int netcode_schema_max_encoded_bytes(struct netcode_schema_t *schema, int struct_index);
+// Encodes every field that is not local, at the schema's precision. Returns how many bytes it wrote to out, or -1.
+//
+// baseline is NULL, or an earlier value of the struct that the receiver has too. The encoding is then a delta from it,
+// if that is shorter. bytes is the size of the struct.
+//
+// It fails as TOO_LARGE if the encoding needs more than capacity, and as INVALID_ARGUMENT if a value is outside its
+// range or is not a number.
+int netcode_schema_encode(struct netcode_schema_t *schema, int struct_index, const void *fields, const void *baseline, size_t bytes, void *out, size_t capacity);
+// Decodes one struct from the start of data into fields, and leaves its local fields alone. Returns how many bytes of
+// data it took, or -1. So several encodings can follow one another in a packet.
+//
+// baseline is the one that the sender used, either as it was or as it was decoded. It may be fields itself.
+//
+// The data need not be trusted: either every value is within its range, or the call fails as MALFORMED.
+int netcode_schema_decode(struct netcode_schema_t *schema, int struct_index, void *fields, const void *baseline, size_t bytes, const void *data, size_t data_bytes);
 // Fills a config with the defaults, which are for a standalone game. C and C++ use the macro. Bindings call the
 // function with the size of their own struct.
 void netcode_session_config_init(struct netcode_session_config_t *config, size_t size);
@@ -1447,6 +1466,8 @@ return {
         -- the library was built without an option that the call needs
         NETCODE_ERROR_NOT_BUILT = 21,
         NETCODE_ERROR_INVALID_RECORDING = 22,
+        -- data that netcode_schema_decode cannot read
+        NETCODE_ERROR_MALFORMED = 23,
         -- Versions of the netcode protocol. A client uses the version of its token. 1.02 can repeat a key and nonce
         -- (GHSA-8mrq-q9c6-h23v), so use it only while moving from a netcode library older than 1.5.0.
         NETCODE_WIRE_ANY = 0,

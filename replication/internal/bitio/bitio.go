@@ -102,6 +102,9 @@ func NewReader(buffer []byte) Reader { return Reader{buffer: buffer} }
 // Failed reports whether the input ran out or was malformed. If so, nothing that was read can be trusted.
 func (r *Reader) Failed() bool { return r.at > uint(len(r.buffer))*8 }
 
+// Bytes returns how many bytes hold the bits that have been read.
+func (r *Reader) Bytes() int { return int(r.at+7) / 8 }
+
 // Fail marks the input as malformed.
 func (r *Reader) Fail() { r.at = uint(len(r.buffer))*8 + 8 }
 

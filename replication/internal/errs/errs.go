@@ -23,6 +23,7 @@ var (
 	ErrInvalidRecording = errors.New("cannot play the recording")
 	ErrUnsafe           = errors.New("not safe for production")
 	ErrNoStream         = errors.New("no such stream")
+	ErrMalformed        = errors.New("cannot decode the data")
 )
 
 // Invalid returns an [ErrInvalidArgument] with its details.

@@ -201,6 +201,9 @@ pub const NETCODE_ERROR_NOT_BUILT: i32 = 21;
 
 pub const NETCODE_ERROR_INVALID_RECORDING: i32 = 22;
 
+/// data that netcode_schema_decode cannot read
+pub const NETCODE_ERROR_MALFORMED: i32 = 23;
+
 /// Versions of the netcode protocol. A client uses the version of its token. 1.02 can repeat a key and nonce
 /// (GHSA-8mrq-q9c6-h23v), so use it only while moving from a netcode library older than 1.5.0.
 pub const NETCODE_WIRE_ANY: i32 = 0;
@@ -1892,6 +1895,25 @@ unsafe extern "C" {
     /// Writes the name of an enum's value, a flag's bit or an optional group into a buffer of NETCODE_MAX_NAME + 1 bytes.
     /// type_name names the enum, the flags or, for an optional group, the record type.
     pub fn netcode_schema_member_name(schema: *mut netcode_schema_t, type_name: *const c_char, index: c_int, name: *mut c_char) -> c_int;
+    /// Looks up a row, a message, a response such as "AskResponse", or "Input". Returns its struct_index, or -1.
+    pub fn netcode_schema_struct_index(schema: *mut netcode_schema_t, name: *const c_char) -> c_int;
+    /// Returns the size of a struct's largest encoding, or -1.
+    pub fn netcode_schema_max_encoded_bytes(schema: *mut netcode_schema_t, struct_index: c_int) -> c_int;
+    /// Encodes every field that is not local, at the schema's precision. Returns how many bytes it wrote to out, or -1.
+    ///
+    /// baseline is NULL, or an earlier value of the struct that the receiver has too. The encoding is then a delta from it,
+    /// if that is shorter. bytes is the size of the struct.
+    ///
+    /// It fails as TOO_LARGE if the encoding needs more than capacity, and as INVALID_ARGUMENT if a value is outside its
+    /// range or is not a number.
+    pub fn netcode_schema_encode(schema: *mut netcode_schema_t, struct_index: c_int, fields: *const c_void, baseline: *const c_void, bytes: usize, out: *mut c_void, capacity: usize) -> c_int;
+    /// Decodes one struct from the start of data into fields, and leaves its local fields alone. Returns how many bytes of
+    /// data it took, or -1. So several encodings can follow one another in a packet.
+    ///
+    /// baseline is the one that the sender used, either as it was or as it was decoded. It may be fields itself.
+    ///
+    /// The data need not be trusted: either every value is within its range, or the call fails as MALFORMED.
+    pub fn netcode_schema_decode(schema: *mut netcode_schema_t, struct_index: c_int, fields: *mut c_void, baseline: *const c_void, bytes: usize, data: *const c_void, data_bytes: usize) -> c_int;
     /// Fills a config with the defaults, which are for a standalone game. C and C++ use the macro. Bindings call the
     /// function with the size of their own struct.
     pub fn netcode_session_config_init(config: *mut netcode_session_config_t, size: usize);

@@ -13,6 +13,15 @@ type Set []uint64
 // New returns an empty set for members below size.
 func New(size int) Set { return make(Set, (size+63)/64) }
 
+// Emptied returns an empty set of some number of words, in this set's memory if that is large enough.
+func (s Set) Emptied(words int) Set {
+	if cap(s) < words {
+		return make(Set, words)
+	}
+	clear(s[:words])
+	return s[:words]
+}
+
 // Has reports whether i is a member.
 func (s Set) Has(i int) bool { return s[i>>6]&(1<<(i&63)) != 0 }
 

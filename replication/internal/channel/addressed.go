@@ -41,6 +41,15 @@ func (o *Outbox) countAddressed(record store.ID, change Addressed) {
 // Addressed returns the count for a record.
 func (s *Set) Addressed(record store.ID) Addressed { return s.addressed[record] }
 
+// Awaited yields each record for which a message is parked, in no order.
+func (s *Set) Awaited(yield func(store.ID) bool) {
+	for record, counts := range s.addressed {
+		if counts.Parked > 0 && !yield(record) {
+			return
+		}
+	}
+}
+
 // MessageFilter chooses the messages that [Set.HasParked] looks for.
 type MessageFilter bool
 

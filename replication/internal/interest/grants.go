@@ -21,7 +21,7 @@ type Grants struct {
 // Membership is a player's rooms, and the roles that it has everywhere or in a room. A set of roles has a bit for
 // each.
 type Membership struct {
-	Rooms     []Room
+	Rooms     []Room // in order
 	Roles     uint32
 	RoomRoles map[Room]uint32
 }
@@ -104,6 +104,7 @@ func (v *Viewer) restore(g *Grants) {
 	v.viewpointMoved = true
 	if v.viewpointSet {
 		v.viewpoints = append(v.viewpoints[:0], *g.Viewpoint)
+		v.near.set(v.viewpoints)
 	}
 	v.dropExceptions()
 	for id, exception := range g.Exceptions {

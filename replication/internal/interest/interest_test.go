@@ -86,7 +86,7 @@ func (g *game) scope() (ids []store.ID) {
 	g.rules.Captured()
 	g.world.Prepare()
 	g.rules.Prepare()
-	g.viewer.Look(&interest.Scratch{}, func(int, []int32) {})
+	g.viewer.Look(&interest.Scratch{}, func(int, *interest.Changes) {})
 	g.world.ClearChanges()
 	for slot := range g.viewer.Types[0].Scope.All() {
 		ids = append(ids, g.world.Types[0].IDs[slot])

@@ -21,49 +21,73 @@ const ownerRole = 1
 
 // Scratch is the memory for one look at a time. The zero value is ready.
 type Scratch struct {
-	changed [][]int32 // by type
+	changes []Changes    // by type
+	entered []bitset.Set // by type
 	found   bitset.Set
 }
 
-// Look brings the scope up to date with a new capture. It calls report once for each type, with the table slots, in
-// order, that have entered or left the scope. The list also has the slots in scope that may have changed in more
-// than their fields, such as in their owner or the client's roles on them.
-func (v *Viewer) Look(scratch *Scratch, report func(recordType int, changedSlots []int32)) {
+// Changes is what a look has found of one type.
+type Changes struct {
+	// Slots is the table slots, in order, that have entered or left the scope. It also has the slots in scope that may have changed
+	// in more than their fields, such as in their owner or the client's roles on them.
+	Slots []int32
+	// Entered is usually nil. Otherwise it has more slots that have entered, of a type that is not predicted.
+	Entered bitset.Set
+}
+
+// Look brings the scope up to date with a new capture. It calls report once for each type, which may overwrite the changes.
+func (v *Viewer) Look(scratch *Scratch, report func(recordType int, changes *Changes)) {
+	v.updateOwned()
 	v.findViewpoints()
 	v.findBases()
 	v.enteredLevel = v.enteredLevel || !v.Suspended
-	for len(scratch.changed) < len(v.Types) {
-		scratch.changed = append(scratch.changed, nil)
+	if len(scratch.changes) < len(v.Types) {
+		scratch.changes = make([]Changes, len(v.Types))
+		scratch.entered = make([]bitset.Set, len(v.Types))
 	}
 
 	anyChanged := false
 	for i := range v.Types {
-		scope := &v.Types[i]
-		ts := &v.rules.types[i]
-		candidates := mergeSlots(v.candidates(scratch, scope, ts), 0)
-		scratch.changed[i] = v.updateScope(candidates, scope, ts)
-		anyChanged = anyChanged || len(scratch.changed[i]) > 0
+		changes := &scratch.changes[i]
+		v.updateType(scratch, &v.Types[i], &v.rules.types[i], changes)
+		anyChanged = anyChanged || len(changes.Slots) > 0 || changes.Entered != nil
 	}
 	for i := range v.Types {
 		scope := &v.Types[i]
 		ts := &v.rules.types[i]
+		changes := &scratch.changes[i]
 		if ts.links != nil && anyChanged {
-			scratch.changed[i] = v.followParents(i, scratch.changed[i])
+			changes.Slots = v.followParents(i, changes.Slots)
 		}
 		if scope.nearEnoughToPredict != nil {
-			scratch.changed[i] = v.measureForPrediction(scope, ts, scratch.changed[i])
+			changes.Slots = v.measureForPrediction(scope, ts, changes.Slots)
 		}
 		if v.Log != nil {
-			v.logChanges(ts, scratch.changed[i])
+			v.logChanges(ts, changes.Slots)
 		}
-		report(i, scratch.changed[i])
+		report(i, changes)
 	}
 	if v.Log != nil {
 		v.Log.endLook(v.rules.world.Tick)
 	}
 	v.changed = false
+	v.scopeChanged = false
 	v.viewpointMoved = false
 	v.newExceptions = v.newExceptions[:0]
+}
+
+// updateType brings the slots that the rules admit of one type up to date.
+func (v *Viewer) updateType(scratch *Scratch, scope *TypeScope, ts *typeState, changes *Changes) {
+	if v.changed || len(ts.Altered) > 0 {
+		maps.DeleteFunc(scope.exceptions, func(id store.ID, _ Exception) bool { return !v.rules.alive(id) })
+	}
+	changes.Entered = nil
+	if v.needsWholeTable(ts) {
+		v.updateWholeTable(scratch, scope, ts, changes)
+		return
+	}
+	candidates := v.appendCandidates(changes.Slots[:0], scratch, scope, ts)
+	changes.Slots = v.updateScope(mergeSlots(candidates, 0), scope, ts)
 }
 
 // findViewpoints takes the positions of the client's own records as its viewpoints, unless the game has set one.
@@ -80,39 +104,65 @@ func (v *Viewer) findViewpoints() {
 		}
 	}
 	v.viewpointMoved = v.viewpointMoved || !slices.Equal(v.lastViewpoints, v.viewpoints)
+	if v.viewpointMoved {
+		v.near.set(v.viewpoints)
+	}
 }
 
-// candidates lists the slots that may have entered or left the scope, in any order and with repeats.
-func (v *Viewer) candidates(scratch *Scratch, scope *TypeScope, ts *typeState) []int32 {
-	slots := v.appendBases(scratch.changed[ts.Type.Index][:0], ts.Type.Index)
-	for _, slot := range ts.Altered {
-		// With a grid, the search below finds any other altered record that is near enough to matter.
-		if ts.grid == nil || scope.admitted.Has(int(slot)) || ts.Owners[slot] == v.slot || slices.Contains(v.bases, ts.IDs[slot]) {
-			slots = append(slots, slot)
-		}
-	}
+// appendCandidates appends the slots that may have entered or left the scope, in any order and with repeats.
+func (v *Viewer) appendCandidates(slots []int32, scratch *Scratch, scope *TypeScope, ts *typeState) []int32 {
 	for _, id := range v.newExceptions {
 		if id.Type() == ts.Type.Index {
 			slots = append(slots, int32(id.Index()))
 		}
 	}
-	if v.changed || len(ts.Altered) > 0 {
-		maps.DeleteFunc(scope.exceptions, func(id store.ID, _ Exception) bool { return !v.rules.alive(id) })
+	if ts.grid == nil {
+		return append(slots, ts.Altered...)
 	}
-	if v.changed {
-		slots = v.allCandidates(slots, scope, ts)
+
+	// The search finds the records that matter because they are near. These are the others.
+	checksAll := v.changed || v.scopeChanged
+	manyAltered := len(ts.Altered) > len(scope.members)+len(scope.Owned)
+	slots = v.appendBases(slots, ts.Type.Index, checksAll || manyAltered)
+	switch {
+	case checksAll:
+		slots = append(append(slots, scope.members...), scope.Owned...)
+		for id := range scope.exceptions {
+			slots = append(slots, int32(id.Index()))
+		}
+		if ts.Type.Singleton {
+			slots = append(slots, 0)
+		}
+	case manyAltered:
+		slots = ts.appendAltered(ts.appendAltered(slots, scope.members), scope.Owned)
+	default:
+		for _, slot := range ts.Altered {
+			if scope.admitted.Has(int(slot)) || ts.Owners[slot] == v.slot || v.isBase(ts.IDs[slot]) {
+				slots = append(slots, slot)
+			}
+		}
 	}
-	if ts.grid != nil && (v.changed || v.viewpointMoved || ts.HasChanges) {
-		slots = v.appendCrossed(slots, scratch, scope, ts.grid)
+	if (checksAll || v.viewpointMoved || ts.HasChanges) && !v.isShutOut(ts) {
+		slots = v.appendCrossed(slots, scratch, scope, ts)
+	}
+	return slots
+}
+
+// appendAltered appends those of some slots that the capture has altered. It must have altered some slot.
+func (ts *typeState) appendAltered(slots, among []int32) []int32 {
+	for _, slot := range among {
+		if ts.altered.Has(int(slot)) {
+			slots = append(slots, slot)
+		}
 	}
 	return slots
 }
 
 // appendCrossed appends the slots of the records that have come within the radius, or gone beyond the exit radius.
-func (v *Viewer) appendCrossed(slots []int32, scratch *Scratch, scope *TypeScope, g *grid) []int32 {
+func (v *Viewer) appendCrossed(slots []int32, scratch *Scratch, scope *TypeScope, ts *typeState) []int32 {
+	g := ts.grid
 	s := search{rooms: filterOf(v.Rooms), held: scope.admitted, crossed: slots}
 	s.reach[0] = g.t.Radius * g.t.Radius
-	s.reach[1] = math.Inf(1) // with several viewpoints, a record that is far from one may be near another
 	if len(v.viewpoints) == 1 {
 		s.from = v.viewpoints[0]
 		s.reach[1] = g.t.ExitRadius * g.t.ExitRadius
@@ -121,38 +171,51 @@ func (v *Viewer) appendCrossed(slots []int32, scratch *Scratch, scope *TypeScope
 			return s.crossed
 		}
 	} else {
-		scratch.found = append(scratch.found[:0], scope.admitted...)
-		s.held = scratch.found
-		for _, s.from = range v.viewpoints {
-			known := len(s.crossed)
-			g.search(&s)
-			for _, slot := range s.crossed[known:] { // so that the next viewpoint does not list it again
-				s.held.Add(int(slot))
-			}
-		}
+		v.searchAroundEach(&s, scratch, ts)
 	}
 	// The search cannot find held records outside the cells that it visited, so check each held record.
 	for _, slot := range scope.members {
-		if !g.within(int(slot), g.t.ExitRadius, v.viewpoints) {
+		if !v.Owns(ts.Captured, int(slot)) && !v.near.anyWithin(&g.positions[slot], g.t.ExitRadius) {
 			s.crossed = append(s.crossed, slot)
 		}
 	}
 	return s.crossed
 }
 
-// allCandidates appends every slot that is in scope or could be, except those that only a search of the grid finds.
-func (v *Viewer) allCandidates(slots []int32, scope *TypeScope, ts *typeState) []int32 {
-	slots = append(scope.admitted.Append(slots), scope.Owned...)
-	for id := range scope.exceptions {
-		slots = append(slots, int32(id.Index()))
+// searchAroundEach finds the records that are not held, and are within the radius of any of the viewpoints.
+//
+// Viewpoints that are close together visit the same records again and again. Once that has cost as much as it would to measure from
+// each record to the viewpoints, it does that instead.
+func (v *Viewer) searchAroundEach(s *search, scratch *Scratch, ts *typeState) {
+	const searchCost, measureCost = 64, 16 // in visits to a record
+
+	s.reach[1] = math.Inf(1) // a record that is far from one viewpoint may be near another
+	scratch.found = append(scratch.found[:0], s.held...)
+	s.held = scratch.found
+	maxVisits := measureCost*ts.Live.Count() - searchCost*len(v.viewpoints)
+	for i := 0; i < len(v.viewpoints) && s.heldSeen < maxVisits; i++ {
+		known := len(s.crossed)
+		s.from = v.viewpoints[i]
+		ts.grid.search(s)
+		for _, slot := range s.crossed[known:] { // so that the next viewpoint does not list it again
+			s.held.Add(int(slot))
+		}
 	}
-	for i := 0; ts.grid == nil && i < len(v.Rooms); i++ {
-		slots = ts.appendMembers(slots, v.Rooms[i])
+	if s.heldSeen < maxVisits {
+		return
 	}
-	if ts.Type.Singleton {
-		slots = append(slots, 0)
+	for w, live := range ts.Live {
+		for slot := range bitset.Members(w, live&^s.held[w]) {
+			if ts.grid.rooms[slot]&s.rooms != 0 && v.near.anyWithin(&ts.grid.positions[slot], ts.Type.Radius) {
+				s.crossed = append(s.crossed, int32(slot))
+			}
+		}
 	}
-	return slots
+}
+
+// isShutOut reports whether the client may hold no record of a type, because it is loading a level.
+func (v *Viewer) isShutOut(ts *typeState) bool {
+	return v.Suspended && (!ts.Type.Persistent || !v.enteredLevel)
 }
 
 // updateScope applies the rules to some slots. It returns those that are in scope or have just left, in the same
@@ -183,16 +246,16 @@ func (v *Viewer) admits(scope *TypeScope, ts *typeState, slot int) bool {
 		radius = ts.Type.ExitRadius
 	}
 	switch {
-	case !ts.Live.Has(slot) || slot >= scope.capacity || (v.Suspended && (!ts.Type.Persistent || !v.enteredLevel)):
+	case !ts.Live.Has(slot) || slot >= scope.capacity || v.isShutOut(ts):
 		return false
 	case ts.Type.Singleton || v.Owns(ts.Captured, slot):
 		return true
 	case visibility != 0:
 		return visibility > 0
-	case ts.grid != nil && !ts.grid.within(slot, radius, v.viewpoints) && !slices.Contains(v.bases, ts.IDs[slot]):
+	case ts.grid != nil && !v.near.anyWithin(&ts.grid.positions[slot], radius) && !v.isBase(ts.IDs[slot]):
 		return false
 	}
-	return slices.ContainsFunc(v.Rooms, func(name Room) bool { return ts.inRoom(slot, name) })
+	return v.sharesRoom(ts, slot)
 }
 
 // Owns reports whether a record is the client's own.
@@ -208,12 +271,14 @@ func (v *Viewer) MaySee(c *store.Captured, slot, aspect int) bool {
 	if v.Owns(c, slot) {
 		roles |= ownerRole
 	}
-	for name, granted := range v.RoomRoles {
-		if v.rules.types[c.Type.Index].inRoom(slot, name) {
-			roles |= granted
-		}
-	}
+	roles |= v.rolesFromRooms(&v.rules.types[c.Type.Index], slot)
 	return roles&v.rules.world.Schema.Aspects[aspect-1] != 0
+}
+
+// WeighsAlike reports whether every record of a type has the same weight for this client.
+func (v *Viewer) WeighsAlike(recordType int) bool {
+	ts := &v.rules.types[recordType]
+	return ts.priorities == nil && ts.grid == nil && len(v.Types[recordType].exceptions) == 0
 }
 
 // Weight returns a record's priority for this client: the product of the priorities of its type, of the record and
@@ -228,11 +293,9 @@ func (v *Viewer) Weight(c *store.Captured, slot int) float32 {
 		weight *= float64(e.Priority)
 	}
 	if ts.grid != nil {
-		nearest := c.Type.Radius * c.Type.Radius
-		for i := range v.viewpoints {
-			if d := v.viewpoints[i].squaredDistance(&ts.grid.positions[slot]); d < nearest {
-				nearest = d
-			}
+		nearest := 0.0
+		if v.viewpointSet || !v.Owns(c, slot) { // or else the record is a viewpoint
+			nearest = v.near.nearest(&ts.grid.positions[slot], c.Type.Radius*c.Type.Radius)
 		}
 		farness := math.Sqrt(nearest) / c.Type.Radius // from 0 at a viewpoint to 1 at the radius
 		weight *= nearWeight - float64((nearWeight-1)*farness)

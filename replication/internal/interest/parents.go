@@ -25,17 +25,25 @@ func (v *Viewer) findBases() {
 	for i := range v.Types {
 		for j := 0; v.rules.types[i].links != nil && j < len(v.Types[i].Owned); j++ {
 			link := v.rules.linkOf(i, int(v.Types[i].Owned[j]))
-			for link != nil && !slices.Contains(v.bases, link.Parent) {
+			for depth := 0; link != nil && depth < hierarchy.MaxDepth; depth++ {
 				v.bases = append(v.bases, link.Parent)
 				link = v.rules.linkOf(link.Parent.Type(), link.Parent.Index())
 			}
 		}
 	}
+	slices.Sort(v.bases)
+	v.bases = slices.Compact(v.bases)
 }
 
-// appendBases appends the slots of a type's records that have become bases, or have stopped being bases.
-func (v *Viewer) appendBases(slots []int32, recordType int) []int32 {
-	if slices.Equal(v.bases, v.lastBases) && !v.changed {
+func (v *Viewer) isBase(id store.ID) bool {
+	_, found := slices.BinarySearch(v.bases, id)
+	return found
+}
+
+// appendBases appends the slots of a type's records that have become bases, or have stopped being bases. With all, it also
+// appends those that still are.
+func (v *Viewer) appendBases(slots []int32, recordType int, all bool) []int32 {
+	if !all && slices.Equal(v.bases, v.lastBases) {
 		return slots
 	}
 	for _, bases := range [...][]store.ID{v.bases, v.lastBases} {

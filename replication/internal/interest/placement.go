@@ -42,12 +42,23 @@ func (r *Rules) PlacementOf(id store.ID) Placement {
 			p.Priority = ts.priorities[id.Index()]
 		}
 	}
-	for i := range r.queued {
-		if change := &r.queued[i]; change.Viewer == nil && change.Record == id {
-			p.apply(change)
-		}
+	for _, i := range r.changesQueuedFor(id) {
+		p.apply(&r.queued[i])
 	}
 	return p
+}
+
+// changesQueuedFor returns the indexes of the queued changes to a record's placement.
+func (r *Rules) changesQueuedFor(id store.ID) []int {
+	if r.queuedFor == nil {
+		r.queuedFor = map[store.ID][]int{}
+	}
+	for ; r.numIndexed < len(r.queued); r.numIndexed++ {
+		if change := &r.queued[r.numIndexed]; change.Viewer == nil {
+			r.queuedFor[change.Record] = append(r.queuedFor[change.Record], r.numIndexed)
+		}
+	}
+	return r.queuedFor[id]
 }
 
 // Place replaces a record's rooms and priority at the next capture.

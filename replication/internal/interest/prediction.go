@@ -46,7 +46,7 @@ func (v *Viewer) measureForPrediction(scope *TypeScope, ts *typeState, changed [
 		}
 		var position Position
 		position.readCaptured(ts, slot)
-		if isNear(position, centres, radius) != wasNear {
+		if centres.anyWithin(&position, radius) != wasNear {
 			scope.nearEnoughToPredict.Put(slot, !wasNear)
 			changed = append(changed, int32(slot))
 		}
@@ -55,18 +55,19 @@ func (v *Viewer) measureForPrediction(scope *TypeScope, ts *typeState, changed [
 }
 
 // predictionCentres returns the points from which a type's radius for prediction is measured.
-func (v *Viewer) predictionCentres(t *schema.Type) []Position {
+func (v *Viewer) predictionCentres(t *schema.Type) *pointSet {
 	if t.PredictedNear == nil {
-		return v.viewpoints
+		return &v.near
 	}
-	v.centres = v.centres[:0]
+	v.centreList = v.centreList[:0]
 	near := &v.rules.types[t.PredictedNear.Index]
 	for slot := range v.Types[near.Type.Index].Scope.All() {
 		if v.Predicts(near.Type, near.IDs[slot], v.Owns(near.Captured, slot)) {
 			var centre Position
 			centre.readCaptured(near, slot)
-			v.centres = append(v.centres, centre)
+			v.centreList = append(v.centreList, centre)
 		}
 	}
-	return v.centres
+	v.centres.set(v.centreList)
+	return &v.centres
 }

@@ -25,9 +25,6 @@ import (
 	"github.com/libnetcode/libnetcode/replication/internal/store"
 )
 
-// Room names a room. Every record and client starts in room 0.
-type Room uint32
-
 // Rules holds the rooms and priorities that the game has given to a world's records, and the grids that find
 // records by position.
 type Rules struct {
@@ -35,11 +32,15 @@ type Rules struct {
 	types   []typeState
 	viewers []*Viewer // by player slot; nil for a free slot and for a local player
 	queued  []Change  // for the next capture
+	// queuedFor has the indexes in queued of each record's changes, for the first numIndexed of those. It is made only when needed.
+	queuedFor  map[store.ID][]int
+	numIndexed int
 }
 
 // typeState is the part of the rules for the records of one type.
 type typeState struct {
 	*store.Captured
+	altered    bitset.Set         // Altered as a set, unless that is empty
 	roomZero   bitset.Set         // the slots in room 0, which usually has most of them
 	rooms      map[Room]roomSlots // the slots in each other room
 	roomsOf    map[int][]Room     // by slot; a record with no entry is in room 0 alone
@@ -47,10 +48,6 @@ type typeState struct {
 	grid       *grid              // nil unless the type has a radius
 	links      []hierarchy.Link   // nil unless its records can have a parent
 }
-
-// roomSlots is a sparse bit set of slots: only the words that are not 0, by index. So its size follows the number
-// of its members.
-type roomSlots map[int]uint64
 
 // Verb is what a Change does.
 type Verb uint8
@@ -87,6 +84,8 @@ type Change struct {
 	Viewer     *Viewer
 	Position   Position
 	Grants     *Grants
+
+	suspensions uint32 // the viewer's, when a Resumed change was queued
 }
 
 // NewRules returns rules under which everyone shares one room.
@@ -96,6 +95,7 @@ func NewRules(world *store.World, tree *hierarchy.Tree, maxClients int, memory *
 		r.types[i] = typeState{
 			Captured: c,
 			links:    tree.Links(i),
+			altered:  bitset.New(c.Type.Capacity),
 			roomZero: bitset.New(c.Type.Capacity),
 			rooms:    map[Room]roomSlots{},
 			roomsOf:  map[int][]Room{},
@@ -113,6 +113,9 @@ func NewRules(world *store.World, tree *hierarchy.Tree, maxClients int, memory *
 // rows that the change could reveal.
 func (r *Rules) Queue(change *Change) {
 	r.queued = append(r.queued, *change)
+	if change.Verb == Resumed {
+		r.queued[len(r.queued)-1].suspensions = change.Viewer.suspensions
+	}
 	switch {
 	case change.Record != 0:
 		r.world.CompareStaticRow(change.Record)
@@ -125,10 +128,12 @@ func (r *Rules) Queue(change *Change) {
 // owners' lists, and gives a new record the default room and priority.
 func (r *Rules) IdentityChanged(c *store.Captured, slot, formerOwner int, isNewRecord bool) {
 	if formerOwner >= 0 && r.viewers[formerOwner] != nil {
-		r.viewers[formerOwner].Types[c.Type.Index].own(slot, false)
+		r.viewers[formerOwner].Types[c.Type.Index].ownedChanged = true
 	}
 	if owner := c.Owners[slot]; c.Live.Has(slot) && owner >= 0 && r.viewers[owner] != nil {
-		r.viewers[owner].Types[c.Type.Index].own(slot, true)
+		scope := &r.viewers[owner].Types[c.Type.Index]
+		scope.Owned = append(scope.Owned, int32(slot))
+		scope.ownedChanged = true
 	}
 	ts := &r.types[c.Type.Index]
 	if isNewRecord {
@@ -159,6 +164,8 @@ func (r *Rules) Captured() {
 	}
 	clear(r.queued)
 	r.queued = r.queued[:0]
+	r.queuedFor = nil
+	r.numIndexed = 0
 }
 
 // Prepare rebuilds the grid of each type that has changed. Call it after a capture, and before any [Viewer.Look].
@@ -166,6 +173,12 @@ func (r *Rules) Prepare() {
 	for i, c := range r.world.Types {
 		if g := r.types[i].grid; g != nil && c.HasChanges {
 			g.rebuild(&r.types[i])
+		}
+		if len(c.Altered) > 0 {
+			clear(r.types[i].altered)
+		}
+		for _, slot := range c.Altered {
+			r.types[i].altered.Add(int(slot))
 		}
 	}
 }
@@ -206,78 +219,4 @@ func (ts *typeState) apply(change *Change) {
 		}
 		ts.priorities[slot] = change.Priority
 	}
-}
-
-// roomsChanged makes every viewer check a record again, and updates the record's filter in the grid.
-func (ts *typeState) roomsChanged(slot int) {
-	ts.Alter(slot)
-	if ts.grid != nil {
-		ts.grid.rooms[slot] = filterOf(ts.roomsAt(slot))
-	}
-}
-
-// roomsAt returns the rooms of the record in a slot.
-func (ts *typeState) roomsAt(slot int) []Room {
-	if rooms, listed := ts.roomsOf[slot]; listed {
-		return rooms
-	}
-	return []Room{0}
-}
-
-func (ts *typeState) clearRooms(slot int) {
-	for _, name := range ts.roomsAt(slot) {
-		ts.setInRoom(slot, name, false)
-	}
-	ts.roomsOf[slot] = nil
-}
-
-// setInRoom adds a slot to a room's set or removes it. An empty room takes no memory.
-func (ts *typeState) setInRoom(slot int, name Room, in bool) {
-	r := ts.rooms[name]
-	w := slot / 64
-	bit := uint64(1) << (slot % 64)
-	switch {
-	case name == 0:
-		ts.roomZero.Put(slot, in)
-	case in && r == nil:
-		ts.rooms[name] = roomSlots{w: bit}
-	case in:
-		r[w] |= bit
-	case r[w]&^bit != 0:
-		r[w] &^= bit
-	default:
-		delete(r, w)
-		if len(r) == 0 {
-			delete(ts.rooms, name)
-		}
-	}
-}
-
-func (ts *typeState) inRoom(slot int, name Room) bool {
-	if name == 0 {
-		return ts.roomZero.Has(slot)
-	}
-	return ts.rooms[name][slot/64]&(1<<(slot%64)) != 0
-}
-
-// appendMembers adds a room's slots to a list, in any order. Some may be free.
-func (ts *typeState) appendMembers(list []int32, name Room) []int32 {
-	if name == 0 {
-		list = ts.roomZero.Append(list)
-	}
-	for w, word := range ts.rooms[name] {
-		for slot := range bitset.Members(w, word) {
-			list = append(list, int32(slot))
-		}
-	}
-	return list
-}
-
-// withRoom adds a room to a list or removes it, in place.
-func withRoom(rooms []Room, name Room, in bool) []Room {
-	rooms = slices.DeleteFunc(rooms, func(other Room) bool { return other == name })
-	if in {
-		rooms = append(rooms, name)
-	}
-	return rooms
 }

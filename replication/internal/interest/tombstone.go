@@ -76,14 +76,10 @@ func (v *Viewer) admitsTombstoneAlone(tombstone *store.Tombstone, held bool) boo
 		return true
 	case visibility != 0:
 		return visibility > 0
-	case radius > 0 && !isNear(tombstone.Position, v.viewpoints, radius) && !slices.Contains(v.bases, tombstone.ID):
+	case radius > 0 && !v.near.anyWithin((*Position)(&tombstone.Position), radius) && !v.isBase(tombstone.ID):
 		return false
 	}
-	return slices.ContainsFunc(tombstone.Rooms, func(name uint32) bool { return slices.Contains(v.Rooms, Room(name)) })
-}
-
-func isNear(p Position, points []Position, radius float64) bool {
-	return slices.ContainsFunc(points, func(from Position) bool { return from.squaredDistance(&p) <= radius*radius })
+	return slices.ContainsFunc(tombstone.Rooms, func(name uint32) bool { return v.isInRoom(Room(name)) })
 }
 
 // OwnsTombstone reports whether a destroyed record was the client's own.

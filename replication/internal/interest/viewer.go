@@ -20,6 +20,7 @@ type Viewer struct {
 	// until it has entered its first level.
 	Suspended    bool
 	enteredLevel bool
+	suspensions  uint32 // how many calls of [Rules.Suspend] there have been
 
 	// Log is nil unless the server cuts clips.
 	Log *ScopeLog
@@ -29,17 +30,21 @@ type Viewer struct {
 	slot  int32 // the client's player slot
 	// knownTypes is how many record types the client's revision has.
 	knownTypes int
-	// bases is the ancestors of the client's own records, which count as near.
+	// bases is the ancestors of the client's own records, in order. They count as near.
 	bases, lastBases []store.ID
 	// viewpoints are where distances are measured from: the one that the game has set, or else the positions of the
 	// client's own records.
 	viewpoints     []Position
 	viewpointSet   bool
 	lastViewpoints []Position
-	centres        []Position // scratch, for prediction
+	near           pointSet // the viewpoints again
+	// These are scratch, for prediction.
+	centreList []Position
+	centres    pointSet
 
 	// These say what the next look must check.
 	changed        bool       // everything
+	scopeChanged   bool       // which records are in scope, and not what the client may do with them
 	viewpointMoved bool       // every distance
 	newExceptions  []store.ID // these records
 }
@@ -48,8 +53,9 @@ type Viewer struct {
 type TypeScope struct {
 	// Scope is the table slots whose records the client may hold.
 	Scope bitset.Set
-	// Owned lists the slots of the client's own records, in order.
-	Owned []int32
+	// Owned lists the slots of the client's own records, in order, as of the last look.
+	Owned        []int32
+	ownedChanged bool // since that look, so Owned may be out of order, and have slots that are no longer the client's
 
 	// capacity is the type's capacity in the client's revision. The client cannot hold a record in any later slot.
 	capacity int
@@ -94,8 +100,8 @@ func (r *Rules) AddViewer(slot int, known []*schema.Type) *Viewer {
 // that is still queued from the level before.
 func (r *Rules) Suspend(v *Viewer) {
 	v.Suspended = true
-	v.changed = true
-	r.queued = slices.DeleteFunc(r.queued, func(c Change) bool { return c.Verb == Resumed && c.Viewer == v })
+	v.suspensions++
+	v.scopeChanged = true
 }
 
 // RemoveViewer forgets a slot's viewer.
@@ -103,18 +109,25 @@ func (r *Rules) RemoveViewer(slot int) { r.viewers[slot] = nil }
 
 func (v *Viewer) apply(change *Change) {
 	switch change.Verb {
-	case ClientRoom, RoleEverywhere, RoleInRoom:
+	case ClientRoom:
+		v.Membership.apply(change)
+		v.scopeChanged = true
+		return
+	case RoleEverywhere, RoleInRoom:
 		v.Membership.apply(change)
 	case Restored:
 		v.restore(change.Grants)
 	case Resumed:
-		v.Suspended = false
+		v.Suspended = v.Suspended && change.suspensions != v.suspensions
+		v.scopeChanged = true
+		return
 	case Reloaded:
 		v.dropExceptions()
 	case Viewpoint:
 		v.viewpointSet = change.On
 		v.viewpointMoved = true
 		v.viewpoints = append(v.viewpoints[:0], change.Position)
+		v.near.set(v.viewpoints)
 		return
 	default:
 		scope := &v.Types[change.Record.Type()]
@@ -127,13 +140,14 @@ func (v *Viewer) apply(change *Change) {
 	v.changed = true
 }
 
-// own adds a slot to Owned or removes it.
-func (scope *TypeScope) own(slot int, owned bool) {
-	at, found := slices.BinarySearch(scope.Owned, int32(slot))
-	if owned && !found {
-		scope.Owned = slices.Insert(scope.Owned, at, int32(slot))
-	} else if found && !owned {
-		scope.Owned = slices.Delete(scope.Owned, at, at+1)
+// updateOwned puts the lists of the client's own records right.
+func (v *Viewer) updateOwned() {
+	for i, c := range v.rules.world.Types {
+		if scope := &v.Types[i]; scope.ownedChanged {
+			isLost := func(slot int32) bool { return !c.Live.Has(int(slot)) || !v.Owns(c, int(slot)) }
+			scope.Owned = mergeSlots(slices.DeleteFunc(scope.Owned, isLost), 0)
+			scope.ownedChanged = false
+		}
 	}
 }
 

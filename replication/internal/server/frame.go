@@ -96,6 +96,7 @@ func (s *Server) send(noCaptureSoon bool) {
 	s.records.Interest.Prepare()
 	s.transport.Flush()
 	s.noCaptureSoon = noCaptureSoon
+	s.load = s.countLoad()
 	s.sendPool.send(s.conns)
 	s.noCaptureSoon = false
 	s.records.Store.ClearChanges()

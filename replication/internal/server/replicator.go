@@ -42,9 +42,20 @@ func (r *replicator) attach(l *link.Link, reportTicks, checkHashes bool) {
 	}
 }
 
+// countLoad counts the clients that share the work of a send.
+func (s *Server) countLoad() (load snapshot.Load) {
+	for _, c := range s.conns {
+		load.Clients++
+		if c.isPlayer() && s.replicatesState() && c.replicator.sender.HasBacklog() {
+			load.WithBacklog++
+		}
+	}
+	return load
+}
+
 // prepareSend works out what the client lacks, before its packets are built. It may run on any worker.
-func (r *replicator) prepareSend(scratch *snapshot.Scratch, noCaptureSoon bool) {
-	r.sender.Prepare(scratch)
+func (r *replicator) prepareSend(scratch *snapshot.Scratch, load snapshot.Load, noCaptureSoon bool) {
+	r.sender.Prepare(scratch, load)
 	if noCaptureSoon {
 		r.sender.NotePause()
 	}

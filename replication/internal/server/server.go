@@ -25,6 +25,7 @@ import (
 	"github.com/libnetcode/libnetcode/replication/internal/observer"
 	"github.com/libnetcode/libnetcode/replication/internal/roster"
 	"github.com/libnetcode/libnetcode/replication/internal/securelink"
+	"github.com/libnetcode/libnetcode/replication/internal/snapshot"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
 	"github.com/libnetcode/libnetcode/replication/internal/world"
 )
@@ -91,6 +92,7 @@ type Server struct {
 	conns         []*conn // in order of arrival
 	connsByIndex  []*conn // by the transport's own slots
 	sendPool      *sendPool
+	load          snapshot.Load // of the send that is under way
 	inputScratch  codec.State
 	// noCaptureSoon is set during a send if the game has left out its ticks, as in a pause, or is closing the session. A
 	// message to a record then leaves without waiting for that record's next capture.

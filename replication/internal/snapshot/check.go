@@ -38,7 +38,7 @@ type Checks struct {
 
 // Pending implements [link.Source].
 func (c *Checks) Pending() bool {
-	return c.Sender.tick > c.Tick && !c.Sender.Pending() && !c.Sender.hasDeferred
+	return c.Sender.tick > c.Tick && !c.Sender.Pending() && !c.Sender.hasDeferred && !c.Sender.HasBacklog()
 }
 
 // Write implements [link.Source].

@@ -11,6 +11,7 @@
 // A [Sender] runs these steps for each send:
 //
 //   - pending.go marks the groups that the client needs, from the changes in the last capture.
+//   - backlog.go spreads that work over several frames when many records enter the client's scope at once.
 //   - resting.go adds the groups that the client predicts, unless they are at rest.
 //   - rank.go sorts them by urgency, in case they do not all fit in the budget.
 //   - encode.go writes them into packets, with the headers of frame.go and the motion of motion.go. deltacache.go shares the
@@ -26,7 +27,7 @@
 //
 // order.go keeps messages in order with the records that they are addressed to. tombstone_sender.go and
 // tombstone_mirror.go deliver a record's last state and messages before its removal. level.go and laststates.go handle a change of level,
-// and creation.go lets a client match a record that it predicted with the server's.
+// firstview.go says when a client has all of the new one, and creation.go lets a client match a record that it predicted with the server's.
 //
 // # From the owner
 //

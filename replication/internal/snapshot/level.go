@@ -49,6 +49,9 @@ func (s *Sender) EndLevel(nextLevel uint64) {
 	}
 	for i := range s.types {
 		s.types[i].placed = placedState{}
+		if !s.types[i].Type.Persistent {
+			s.types[i].backlog = backlog{}
+		}
 	}
 	s.recountPending()
 	s.firstView = firstView{}
@@ -131,31 +134,3 @@ func (m *Mirror) EndLevel(lastTick store.Tick) {
 		}
 	}
 }
-
-// firstView is the records that were in a client's scope when it became ready for a level, and that have yet to reach it.
-// Later records do not count, or the view of a busy world would never be complete.
-type firstView struct {
-	taken       bool
-	undelivered []store.ID
-}
-
-func (f *firstView) update(s *Sender) {
-	if !f.taken && !s.viewer.Suspended {
-		f.taken = true
-		for i := range s.types {
-			for slot := range s.viewer.Types[i].Scope.All() {
-				f.undelivered = append(f.undelivered, s.types[i].IDs[slot])
-			}
-		}
-	}
-	f.undelivered = slices.DeleteFunc(f.undelivered, func(id store.ID) bool {
-		v := &s.types[id.Type()]
-		return !v.isInScope(id.Index()) || v.IDs[id.Index()] != id || s.Delivered(id)
-	})
-	if len(f.undelivered) == 0 {
-		f.undelivered = nil
-	}
-}
-
-// Complete reports whether the client has had its first full view of the level.
-func (s *Sender) Complete() bool { return s.firstView.taken && len(s.firstView.undelivered) == 0 }

@@ -64,6 +64,8 @@ func (s *Sender) CanSend(id store.ID, posted channel.WhenQueued, reliable, hurry
 		return channel.Waiting, 0
 	case hasTombstone && tombstone.hasLastState:
 		return channel.Ready, uint64(tombstone.tick)
+	case !hasTombstone && v.backlog.has(slot) && v.IDs[slot] == id: // the next send takes it from there
+		return channel.Waiting, 0
 	case hasTombstone || !v.isInScope(slot) || v.IDs[slot] != id:
 		if posted.Held { // no newer state will come, and the record's removal waits for the message
 			return channel.Ready, 0

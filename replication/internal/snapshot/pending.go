@@ -11,7 +11,6 @@ import (
 // markPending takes in one type's changes since a tick. affected is the sorted slots whose identity, scope or visible
 // groups may have changed for this client.
 func (s *Sender) markPending(v *typeState, affected []int32, since store.Tick) {
-	s.removeAddressed(v, affected)
 	for i := range v.groups {
 		p := &v.groups[i]
 		if len(affected) > 0 {
@@ -49,7 +48,7 @@ func (s *Sender) addSendStates(p *groupState, slots []int32) {
 	s.scratch.entering = entering
 	if len(entering) > 0 {
 		isUnused := func(t *sendState) bool { return !t.is(inScope) && s.clientHasNothing(p, t) && !scope.Has(int(t.slot)) }
-		p.insert(entering, interest.ScopeHeadroom(p.recordType.Type), isUnused)
+		p.insert(entering, interest.ScopeHeadroom(p.recordType.Type)+p.recordType.backlog.count, isUnused)
 	}
 }
 

@@ -36,6 +36,9 @@ type Sender struct {
 	// hasDeferred is whether an update has been put off until a later tick, and so is not counted in pending.
 	hasDeferred bool
 
+	// entryLimit is how many records may be given send states in one frame, and entriesLeft how many more may in this one.
+	entryLimit, entriesLeft int
+
 	scratch *Scratch
 	frames  ring.Ring[sentFrame]
 	runs    ring.Ring[slotRun]
@@ -52,6 +55,7 @@ type Sender struct {
 type Scratch struct {
 	scope    interest.Scratch
 	entering []int32
+	entries  entryScratch
 	ranking
 	deltas   deltaCache
 	batch    updateBatch
@@ -73,6 +77,7 @@ type typeState struct {
 	writable  []*schema.Group
 	shortLife shortLife
 	placed    placedState
+	backlog   backlog
 }
 
 // groupState is what a sender keeps for one group of a type. It has a send state for each record in scope. A type's first
@@ -117,26 +122,37 @@ func (s *Sender) Attach(l *link.Link) {
 
 // Prepare takes in the captures since it was last called, and lends the sender a worker's scratch. Call it before each
 // send on the link, and before [store.World.ClearChanges].
-func (s *Sender) Prepare(scratch *Scratch) {
+func (s *Sender) Prepare(scratch *Scratch, load Load) {
 	s.scratch = scratch
 	scratch.ranked = false
+	s.entryLimit = load.entryLimit(s.HasBacklog())
+	s.entriesLeft = s.entryLimit
 	since := s.tick
 	s.tick = s.world.Tick
-	if s.tick == since {
-		return
+	if s.tick != since {
+		s.takeInCaptures(since)
 	}
+	if s.takeFromBacklogs() || s.tick != since {
+		s.recountPending()
+	}
+	if s.tick != since {
+		s.firstView.update(s)
+	}
+}
+
+func (s *Sender) takeInCaptures(since store.Tick) {
 	s.hasDeferred = false
 	s.Resting = 0
 	s.forgetDeliveredLargeUpdates()
 	s.makeTombstones(since)
 	s.levelEnd.noteCapture(s.tick)
-	s.viewer.Look(&scratch.scope, func(recordType int, affected []int32) {
+	s.viewer.Look(&s.scratch.scope, func(recordType int, changes *interest.Changes) {
 		if recordType < len(s.types) {
-			s.markPending(&s.types[recordType], affected, since)
+			v := &s.types[recordType]
+			s.removeAddressed(v, changes.Slots)
+			s.markPending(v, s.holdBackEntries(v, changes), since)
 		}
 	})
-	s.recountPending()
-	s.firstView.update(s)
 }
 
 // fullTick returns the recent tick that has the given low 32 bits.
@@ -151,7 +167,11 @@ func (s *Sender) recountPending() {
 
 // Withholds reports whether a record is out of the client's scope, according to a capture after the tick since.
 func (s *Sender) Withholds(id store.ID, since store.Tick) bool {
-	return id.Type() >= len(s.types) || (s.tick > since && !s.types[id.Type()].isInScope(id.Index()))
+	if id.Type() >= len(s.types) {
+		return true
+	}
+	v := &s.types[id.Type()]
+	return s.tick > since && !v.isInScope(id.Index()) && !v.backlog.has(id.Index())
 }
 
 func (v *typeState) isInScope(slot int) bool {

@@ -72,12 +72,9 @@ var functionWrappers = []wrapper{
 			lastError:  "*_create_error",
 			builtIn:    "address_equal address_to_string parse_address sleep server_num_connected_clients",
 
-			"generated code has each type's index and defaults": "schema_record_type schema_message_type schema_defaults",
-			"a row is found by its slot in the table":           "record_data",
-			"safe code could go on to use what these end":       "destroy_all term",
-			"there is no safe wrapper: use netcode::sys": "ice_* record_value schema_member_name schema_struct schema_value " +
-				"schema_struct_index schema_max_encoded_bytes schema_encode schema_decode " +
-				"session_send_batch set_assert_function set_log_function set_printf_function",
+			"a row is found by its slot in the table":                             "record_data",
+			"safe code could go on to use what these end":                         "destroy_all term",
+			"misuse is an Err, and the log goes through netcode_set_log_function": "set_assert_function set_printf_function",
 		},
 	},
 	{

@@ -85,6 +85,12 @@ pub fn utf8_prefix(bytes: &[u8]) -> &str {
     bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid())
 }
 
+/// Copies the text in one of C's arrays, which ends at its first zero.
+pub fn array_text(array: &[c_char]) -> String {
+    let bytes = Vec::from_iter(array.iter().map(|letter| letter.to_ne_bytes()[0]).take_while(|&byte| byte != 0));
+    utf8_prefix(&bytes).into()
+}
+
 /// C's union is declared as its IPv6 groups, so an IPv4 address is the bytes of the first two.
 pub fn address_from_raw(raw: &sys::netcode_address_t) -> Option<SocketAddr> {
     let ([a, b], [c, d]) = (raw.data[0].to_ne_bytes(), raw.data[1].to_ne_bytes());
@@ -122,6 +128,7 @@ macro_rules! zeroable {
 
 zeroable!(netcode_client_config_t netcode_server_config_t netcode_session_config_t);
 zeroable!(netcode_event_t netcode_hit_t netcode_memory_t netcode_playback_status_t netcode_tick_t);
+zeroable!(netcode_ice_event_t netcode_outgoing_t netcode_send_options_t netcode_struct_info_t netcode_value_info_t);
 
 pub fn zeroed<T: Zeroable>() -> T {
     // SAFETY: the trait promises it.

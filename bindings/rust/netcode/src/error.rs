@@ -35,6 +35,8 @@ codes! {
         Unsafe = NETCODE_ERROR_UNSAFE,
         NotBuilt = NETCODE_ERROR_NOT_BUILT,
         InvalidRecording = NETCODE_ERROR_INVALID_RECORDING,
+        /// Data to decode is cut short, or is of another struct.
+        Malformed = NETCODE_ERROR_MALFORMED,
     }
 }
 

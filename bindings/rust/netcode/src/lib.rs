@@ -27,21 +27,25 @@
 #[macro_use]
 mod convert;
 
+mod codec;
 mod connection;
 mod error;
 mod field;
 mod library;
+mod reflection;
 mod schema;
 mod session;
 mod simulator;
 mod token;
 
+pub use codec::Codec;
 pub use connection::*;
 pub use error::{Error, ErrorKind, Result};
 pub use field::{Bool, List, Text};
 pub use library::*;
 /// The C API, for use with each object's `as_raw`.
 pub use netcode_sys as sys;
+pub use reflection::{Kind, StructInfo, StructKind, TransformPart, Value, ValueInfo};
 pub use schema::*;
 pub use session::*;
 pub use simulator::{Conditions, Simulator};

@@ -1,12 +1,13 @@
 //! What belongs to no object.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, c_char, c_int};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::convert::{int, utf8_prefix};
 use crate::sys;
 
 codes! {
-    /// How much the library writes to standard output.
+    /// How much the library logs, to standard output or to the function of [`set_log_function`].
     LogLevel {
         None = NETCODE_LOG_LEVEL_NONE,
         Error = NETCODE_LOG_LEVEL_ERROR,
@@ -19,6 +20,38 @@ codes! {
 pub fn set_log_level(level: LogLevel) {
     // SAFETY: it takes no pointers.
     unsafe { sys::netcode_log_level(level as i32) }
+}
+
+type LogFunction = Arc<dyn Fn(LogLevel, &str) + Send + Sync>;
+
+static LOG_FUNCTION: Mutex<Option<LogFunction>> = Mutex::new(None);
+
+/// Sends the log to a function, a line at a time and without a line ending. [`set_log_level`] still says how much is
+/// logged. The function runs on the thread that called the library, and a panic in it aborts the process.
+pub fn set_log_function(function: impl Fn(LogLevel, &str) + Send + Sync + 'static) {
+    replace_log_function(Some(Arc::new(function)));
+}
+
+/// Sends the log to standard output again.
+pub fn clear_log_function() {
+    replace_log_function(None);
+}
+
+/// Returns the old function, so that it is dropped after the lock is released.
+fn replace_log_function(function: Option<LogFunction>) -> Option<LogFunction> {
+    let mut current = LOG_FUNCTION.lock().unwrap_or_else(PoisonError::into_inner);
+    // SAFETY: `log_line` can be called at any time, on any thread.
+    unsafe { sys::netcode_set_log_function(function.is_some().then_some(log_line)) };
+    std::mem::replace(&mut current, function)
+}
+
+unsafe extern "C" fn log_line(level: c_int, line: *const c_char) {
+    // The lock is not held during the call, so the function can use the library, or replace itself.
+    let function = LOG_FUNCTION.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    if let Some(function) = function {
+        // SAFETY: the library gives a text that lasts for the call.
+        function(LogLevel::from_raw(level), &unsafe { CStr::from_ptr(line) }.to_string_lossy());
+    }
 }
 
 /// Makes sockets opened from now on mark their packets for low latency.

@@ -52,7 +52,7 @@ impl Schema {
         self.0.as_ptr()
     }
 
-    fn look_up(
+    pub(crate) fn look_up(
         &self,
         function: unsafe extern "C" fn(*mut sys::netcode_schema_t, *const c_char) -> c_int,
         name: &str,

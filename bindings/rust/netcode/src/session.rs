@@ -1,7 +1,9 @@
 //! The level of `netcode_session.h`: a session's life and its frame. Each other job has a module of its own.
 
+mod batch;
 mod config;
 mod event;
+mod ice;
 mod ids;
 mod joining;
 mod messages;
@@ -17,11 +19,14 @@ mod streams;
 mod table;
 mod transforms;
 mod transport;
+mod untyped;
 
 use std::ptr::NonNull;
 
+pub use batch::{BatchError, Outgoing};
 pub use config::{Config, Congestion, Memory, Mode, Multipath};
 pub use event::{Ending, Event, Reason, ReceivedMessage, ReceivedResponse, WrittenRow};
+pub use ice::{IceConfig, IceEvent, IceFailure, IceLink};
 pub use ids::{Peer, RecordId, RequestId, StreamId, To};
 pub use joining::ClientInfo;
 pub use messages::SendOptions;
@@ -82,6 +87,7 @@ pub struct Session {
     /// The hash of its schema.
     schema: u64,
     host_transport: bool,
+    ice: bool,
     last_polled: LastPolled,
 }
 
@@ -115,6 +121,7 @@ impl Session {
             raw: check_pointer(raw)?,
             schema: schema.hash(),
             host_transport: config.host_transport,
+            ice: config.ice,
             last_polled: LastPolled::default(),
         })
     }

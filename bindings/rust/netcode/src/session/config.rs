@@ -56,7 +56,7 @@ pub struct Config<'a> {
     pub host_handle: u64,
     /// Turns on [`feed`](crate::Session::feed) and [`drain`](crate::Session::drain).
     pub host_transport: bool,
-    /// Also plays over ICE links, which are made with [`sys::netcode_ice_offer`] and the other ICE functions.
+    /// Also plays over ICE links, which begin with [`ice_offer`](crate::Session::ice_offer).
     pub ice: bool,
     pub congestion: Congestion,
     /// The `sys::NETCODE_EXTENSION_` bits that the session neither offers nor agrees to.

@@ -280,7 +280,17 @@ pub struct ReceivedMessage<'a> {
     payload: Payload<'a>,
 }
 
-impl ReceivedMessage<'_> {
+impl<'a> ReceivedMessage<'a> {
+    /// Returns the index of its type in the schema.
+    pub fn message_type(&self) -> usize {
+        self.payload.index as usize
+    }
+
+    /// Returns its struct, for [`ValueInfo::read`](crate::ValueInfo::read).
+    pub fn fields(&self) -> &'a [u8] {
+        self.payload.data
+    }
+
     /// Returns a copy of its fields, if it is of that type.
     #[track_caller]
     pub fn get<T: Message>(&self) -> Option<T> {
@@ -296,7 +306,17 @@ pub struct ReceivedResponse<'a> {
     payload: Payload<'a>,
 }
 
-impl ReceivedResponse<'_> {
+impl<'a> ReceivedResponse<'a> {
+    /// Returns the index of the request's type in the schema.
+    pub fn message_type(&self) -> usize {
+        self.payload.index as usize
+    }
+
+    /// Returns its struct, for [`ValueInfo::read`](crate::ValueInfo::read).
+    pub fn fields(&self) -> &'a [u8] {
+        self.payload.data
+    }
+
     /// Returns a copy of its fields, if the request was of that type.
     #[track_caller]
     pub fn get<T: Request>(&self) -> Option<T::Response> {

@@ -15,8 +15,13 @@ impl RecordId {
 
     /// Returns whether it is of a type, whether or not the record exists.
     pub fn is<T: Record>(self) -> bool {
+        self.record_type() == index(T::INDEX)
+    }
+
+    /// Returns the index of its type in the schema, whether or not the record exists.
+    pub fn record_type(self) -> Option<usize> {
         // SAFETY: it takes no pointers.
-        T::INDEX == unsafe { sys::netcode_record_type(self.0) }
+        index(unsafe { sys::netcode_record_type(self.0) })
     }
 
     pub(super) fn unless_none(id: u64) -> Option<Self> {

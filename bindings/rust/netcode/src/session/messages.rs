@@ -18,7 +18,7 @@ pub struct SendOptions {
 }
 
 impl SendOptions {
-    fn to_raw(self) -> sys::netcode_send_options_t {
+    pub(super) fn to_raw(self) -> sys::netcode_send_options_t {
         sys::netcode_send_options_t {
             size: size_of::<sys::netcode_send_options_t>() as u32,
             key: int(self.key),

@@ -1,6 +1,6 @@
 /* The arena's dedicated server. With a number of players and NETCODE_ADDRESS, as under netcode agones, it is hosted:
  * it admits only tokens for that address that are sealed with NETCODE_PRIVATE_KEY. With NETCODE_OBSERVER_KEY,
- * it admits observers. */
+ * it admits observers. With ARENA_WORLD, it writes its last world to that file, for clients to check theirs against. */
 #include "arena.h"
 
 #include <stdio.h>
@@ -32,18 +32,25 @@ static void hand_out_tokens(const uint8_t *key, int port) {
     }
 }
 
-static void hand_out_world(struct netcode_session_t *server) {
+static void hand_out_world(struct netcode_session_t *server, FILE *out) {
     for (int type = 0; type < TYPES; type++) {
         const struct netcode_table_t *table = netcode_session_table(server, type);
         for (uint32_t slot = 0; slot < table->slots; slot++) {
             if (!table->ids[slot]) continue;
             struct proof proof = {.id = table->ids[slot], .owner = table->owners[slot]};
             memcpy(&proof.row, netcode_record_data(server, proof.id), table->stride);
-            fwrite(&proof, sizeof proof, 1, stdout);
+            fwrite(&proof, sizeof proof, 1, out);
         }
     }
-    fwrite(&(struct proof){0}, sizeof(struct proof), 1, stdout);
-    fflush(stdout);
+    fwrite(&(struct proof){0}, sizeof(struct proof), 1, out);
+    fflush(out);
+}
+
+static void write_world(struct netcode_session_t *server, const char *path) {
+    FILE *file = fopen(path, "wb");
+    arena_require(file != NULL, "cannot create the file that ARENA_WORLD names");
+    hand_out_world(server, file);
+    arena_require(!ferror(file) && fclose(file) == 0, "cannot write the file that ARENA_WORLD names");
 }
 
 /* Reports progress, given how long a frame took. It redraws one line on a terminal, or else prints a line a second. */
@@ -141,7 +148,8 @@ int main(int argc, char **argv) {
     if (isatty(STDERR_FILENO)) fputc('\n', stderr);
 
     game_end(server);
-    if (!open) hand_out_world(server);
+    if (!open) hand_out_world(server, stdout);
+    if (getenv("ARENA_WORLD")) write_world(server, getenv("ARENA_WORLD"));
     for (double end = netcode_time() + PATIENCE; players > 0 && netcode_time() < end;) run_frame(server, 0);
     netcode_session_destroy(server);
     return 0;

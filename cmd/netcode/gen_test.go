@@ -41,6 +41,6 @@ func TestGeneratedGoCompilesAndWorks(t *testing.T) {
 	require.Equal(t, "a*/ \"b` truetruetruetruetrue", string(printed))
 
 	require.Contains(t, tool(t, exitFailed, "gen --lang go --out "+own+" "+awkward, ""), "was not written by netcode gen")
-	require.Contains(t, tool(t, exitFailed, "gen --lang cobol "+awkward, ""), "not one of [c csharp go rust ts]")
+	require.Contains(t, tool(t, exitFailed, "gen --lang cobol "+awkward, ""), "not one of [bevy c csharp go rust ts]")
 	require.Contains(t, tool(t, 0, "gen --lang c "+awkward, ""), "struct a_b_match {")
 }

@@ -32,7 +32,13 @@ type language interface {
 	finish(code []byte) ([]byte, error)
 }
 
+// extension is a language whose template adds to that of another.
+type extension interface {
+	extends() string
+}
+
 var languages = map[string]language{
+	"bevy":   bevyLanguage{},
 	"c":      cLanguage{},
 	"csharp": csharpLanguage{},
 	"go":     goLanguage{},
@@ -104,7 +110,11 @@ func generate(name, prefix string, schema *replication.Schema, text []byte) ([]b
 	case !validPrefix.MatchString(prefix):
 		return nil, fmt.Errorf("--prefix is %q, and not lower-case letters, digits and underscores that begin with a letter", prefix)
 	}
-	t, err := template.New(name+".tmpl").Funcs(target.functions(prefix)).ParseFS(templates, name+".tmpl")
+	files := []string{name + ".tmpl"}
+	if e, isExtension := target.(extension); isExtension {
+		files = slices.Insert(files, 0, e.extends()+".tmpl")
+	}
+	t, err := template.New(files[0]).Funcs(target.functions(prefix)).ParseFS(templates, files...)
 	if err != nil {
 		return nil, err
 	}

@@ -70,7 +70,7 @@ func (f *Field) Quantise(state *State, row []byte) (changed bool, fault Fault) {
 		return f.quantiseBlob(f.blobIn(*state), value)
 	case f.exact:
 		return f.quantiseExact(state.Words[f.at:][:f.words], value)
-	case f.Kind == Float && f.Unit == 4 && f.words == f.Count && f.Precision != 0:
+	case f.Kind == Float && f.Unit == 4 && f.words == f.Count && f.Precision != 0 && max(-f.Low, f.High) < maxRounded:
 		return f.quantiseVector(state.Words[f.at:][:f.Count], value)
 	case f.Kind == Quat:
 		return f.quantiseQuat((*[4]uint32)(state.Words[f.at:]), (*[16]byte)(value))
@@ -92,12 +92,22 @@ func (f *Field) Quantise(state *State, row []byte) (changed bool, fault Fault) {
 	return changed, fault
 }
 
+// maxRounded is the limit of [round].
+const maxRounded = 1 << 50
+
+// round returns the integer nearest to a number, or the even one of two. It is quicker than [math.RoundToEven]: a double as large as
+// the sum has no fraction, and its low bits are the integer.
+func round(x float64) int64 {
+	const shift = 3 << 51
+	return int64(math.Float64bits(x+shift) - math.Float64bits(shift))
+}
+
 // quantiseVector is the fast path for 32-bit floats with a range, which are most of what changes in a game.
 func (f *Field) quantiseVector(words []uint32, value []byte) (changed bool, fault Fault) {
 	var differences uint32
 	for i := range words {
 		x := FloatAt(value, 4, i)
-		steps := uint64(f.steps(x) - f.Low)
+		steps := uint64(round(x/f.Precision) - f.Low)
 		if !(x >= f.Min && x <= f.Max) { // written this way round to catch NaN too
 			var elementFault Fault
 			steps, elementFault = f.quantiseFloat(x)
@@ -245,35 +255,32 @@ func (f *Field) quantiseAngle(x float64) (steps uint64, fault Fault) {
 // three, so only its index is sent. q and -q are the same rotation, so it can always be made positive. The other
 // three then lie within ±1/√2.
 func (f *Field) quantiseQuat(words *[4]uint32, value *[16]byte) (changed bool, fault Fault) {
-	var q [4]float64
-	// top finds the largest component without a branch. A float's bits, less the sign, sort as its magnitude does.
+	x, y := native.Uint32(value[0:]), native.Uint32(value[4:])
+	z, w := native.Uint32(value[8:]), native.Uint32(value[12:])
+	q := [4]float64{widen(x), widen(y), widen(z), widen(w)}
+	norm := float64(q[0]*q[0]) + float64(q[1]*q[1]) + float64(q[2]*q[2]) + float64(q[3]*q[3])
+	// This finds the largest component without a branch. A float's bits, less the sign, sort as its magnitude does.
 	// Below them go two bits for 3 less the index, so that the first component wins a tie.
-	var top uint64
-	norm := 0.0
-	for i := range q {
-		word := native.Uint32(value[4*i:])
-		q[i] = float64(math.Float32frombits(word))
-		top = max(top, uint64(word<<1)<<2|uint64(3-i))
-		norm += float64(q[i] * q[i])
-	}
-	largest := 3 - top%4
-	fault = quatFault(norm)
-	if fault != NoFault {
+	largest := 3 - max(uint64(x<<1)<<2|3, uint64(y<<1)<<2|2, uint64(z<<1)<<2|1, uint64(w<<1)<<2)%4
+	if isRotation := norm > 0 && norm <= math.MaxFloat64; !isRotation {
+		fault = quatFault(norm)
 		q = [4]float64{3: 1}
 		largest = 3
 		norm = 1
 	}
 
-	scale := math.Copysign(math.Sqrt2*float64(f.High)/math.Sqrt(norm), q[largest])
-	differences := words[0] ^ uint32(largest)
-	words[0] = uint32(largest)
-	for i := uint64(1); i < 4; i++ {
-		word := uint32(int64(math.RoundToEven(q[(largest+i)%4]*scale)) + f.High)
-		differences |= words[i] ^ word
-		words[i] = word
-	}
+	scale := math.Copysign(math.Sqrt2*float64(f.High), q[largest%4]) / math.Sqrt(norm)
+	first := uint32(round(float64(q[(largest+1)%4]*scale)) + f.High)
+	second := uint32(round(float64(q[(largest+2)%4]*scale)) + f.High)
+	third := uint32(round(float64(q[(largest+3)%4]*scale)) + f.High)
+	differences := (words[0] ^ uint32(largest)) | (words[1] ^ first) | (words[2] ^ second) | (words[3] ^ third)
+	words[0], words[1] = uint32(largest), first
+	words[2], words[3] = second, third
 	return differences != 0, fault
 }
+
+// widen returns the float that has some bits.
+func widen(bits uint32) float64 { return float64(math.Float32frombits(bits)) }
 
 // quatFault says what is wrong with a rotation, given its squared length.
 func quatFault(norm float64) Fault {

@@ -1,18 +1,11 @@
 package store
 
 import (
-	"bytes"
-	"slices"
-
 	"github.com/libnetcode/libnetcode/replication/internal/bitset"
 	"github.com/libnetcode/libnetcode/replication/internal/codec"
 	"github.com/libnetcode/libnetcode/replication/internal/ring"
 	"github.com/libnetcode/libnetcode/replication/internal/schema"
 )
-
-// chunkRows is how many rows are compared with their shadow at once. Most chunks of a large table are
-// at rest, and one long comparison is much faster than many short ones.
-const chunkRows = 8
 
 // Captured is the records of one type as they were at the last capture. Its arrays are by slot, and on a peer that has a
 // [World] a record's slot is its id's index.
@@ -23,12 +16,14 @@ type Captured struct {
 	Keys   []uint64
 	Live   bitset.Set // the slots that have a record
 
-	// These four say what has changed since the last [World.ClearChanges].
+	// These five say what has changed since the last [World.ClearChanges].
 
 	// Renewed is the slots with a new record, owner or key.
 	Renewed bitset.Set
 	// Ended is the slots that have lost a record. Such a slot may have gained another since.
 	Ended bitset.Set
+	// Rewritten is the slots whose row has been captured anew, even if it has changed by too little to be sent.
+	Rewritten bitset.Set
 	// HasChanges is whether anything at all has changed. If not, the type can be skipped.
 	HasChanges bool
 	// Altered lists the slots that have changed in more than their fields. [World.Prepare] fills it in.
@@ -42,6 +37,8 @@ type Captured struct {
 	writable      []*History // those of the groups that owners write
 	notifies      bool       // whether any field asks for events
 	shadow        []byte     // the rows as they were captured
+	differing     bitset.Set // the slots whose rows the capture under way has quantised, and has yet to report
+	lastDiffering int        // how many of those the last capture had
 	altered       bitset.Set // Altered, as a set
 	firstCaptured []Tick     // the first capture that had each slot's record
 	addressed     bitset.Set // the slots to whose record a message has been addressed
@@ -93,7 +90,7 @@ func (w *World) Capture(tick Tick) {
 			w.captureStatic(c)
 			continue
 		}
-		w.captureRows(c, 0, c.table.used)
+		w.captureTable(c)
 		for _, h := range c.histories {
 			stopped := w.findStopped(h)
 			released := h.releaseDelayed(w.previousTick, tick)
@@ -163,74 +160,6 @@ func (w *World) captureIdentity(c *Captured, slot int) (replaced bool) {
 	return replaced
 }
 
-// captureRows captures the rows that have changed, in the slots from one up to just below another.
-func (w *World) captureRows(c *Captured, from, to int) {
-	stride := c.Type.Size
-	for first := from; first < to; first += chunkRows {
-		end := min(first+chunkRows, to)
-		if bytes.Equal(c.table.Rows[first*stride:end*stride], c.shadow[first*stride:end*stride]) {
-			continue
-		}
-		for slot := first; slot < end; slot++ {
-			if c.Live.Has(slot) && !bytes.Equal(c.table.Row(slot), c.Row(slot)) {
-				w.captureRow(c, slot, false)
-			}
-		}
-	}
-}
-
-// captureRow adds a version to each group in which a row has changed. A new record has no shadow to be compared with.
-func (w *World) captureRow(c *Captured, slot int, isNew bool) {
-	row := c.Type.Trimmed(c.table.Row(slot), w.scratch[0])
-	shadow := []byte(nil)
-	if !isNew {
-		shadow = c.Type.Trimmed(c.Row(slot), w.scratch[1])
-	}
-	w.notified = w.notified[:0]
-	for _, h := range c.histories {
-		changed := h.capture(slot, row, shadow, w.Tick, w.faults)
-		if changed {
-			c.table.Ticks[slot] = w.Tick
-			c.HasChanges = true
-		}
-		if changed && !isNew && c.Type.Static {
-			w.faults.noteStaticWrite(c.Type.Name)
-		}
-		if (changed || isNew) && w.Schema.Timed {
-			w.noteStateChange(h, slot)
-		}
-		simulatedByClients := h.Group.Predicted || w.Schema.Lockstep
-		if simulatedByClients && h.Group.ExactCopy == nil {
-			// The state is exact, so this only corrects invalid values. Clients will go on from the corrected ones.
-			h.Group.Dequantise(c.table.Row(slot), h.State(slot))
-		}
-		for _, field := range h.Group.Notified {
-			if changed && !isNew && h.changedNow(slot, field) {
-				w.notify(c.IDs[slot], int(c.Owners[slot]), field)
-			}
-		}
-	}
-	// A value that the owner did not write must have come from the server's game, and is sent to the owner.
-	for _, h := range c.writable {
-		if h.OwnerWrites.State(slot).Equal(h.State(slot)) {
-			continue
-		}
-		w.overruleChanged(h, slot)
-		if c.Owners[slot] != OwnerServer {
-			c.Alter(slot)
-		}
-	}
-	copy(c.Row(slot), c.table.Row(slot))
-}
-
-// notify tells the watcher of a changed field, once for a row even if the field is in several groups.
-func (w *World) notify(id ID, owner, field int) {
-	if !slices.Contains(w.notified, field) {
-		w.notified = append(w.notified, field)
-		w.watcher.FieldChanged(id, owner, field)
-	}
-}
-
 // SetCapturedState overwrites a captured record's state and its row. A client in lockstep uses it to take the server's
 // state bit for bit, which quantising the row again might not give.
 func (w *World) SetCapturedState(g *schema.Group, slot int, state codec.State) {
@@ -270,6 +199,7 @@ func (w *World) ClearChanges() {
 		clear(c.altered)
 		clear(c.Renewed)
 		clear(c.Ended)
+		clear(c.Rewritten)
 		for _, h := range c.histories {
 			h.Due = h.Due[:0]
 			clear(h.Changed)

@@ -5,7 +5,7 @@
 // have to be found. A [World] does that after each tick:
 //
 //  1. [World.Capture] compares each row with a shadow copy. It quantises the changed fields once for all clients, and
-//     adds the result to the group's [History] as a new version.
+//     adds the result to the group's [History] as a new version. Workers share out the rows of a busy table.
 //  2. [World.Prepare] lists what has changed.
 //  3. The senders encode those changes, as deltas from older versions in the history. They only read the world, so they
 //     may run at the same time.

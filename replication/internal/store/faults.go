@@ -33,6 +33,36 @@ func (f *Faults) Note(typeName string, field *codec.Field, fault codec.Fault) {
 	}
 }
 
+// faultTally is the faults that one worker has found in a capture.
+type faultTally []talliedFault
+
+type talliedFault struct {
+	loggedFault
+	typeName string
+	count    int
+}
+
+func (t *faultTally) add(typeName string, field *codec.Field, fault codec.Fault) {
+	kind := loggedFault{field, fault}
+	for i := range *t {
+		if known := &(*t)[i]; known.loggedFault == kind {
+			known.count++
+			return
+		}
+	}
+	*t = append(*t, talliedFault{kind, typeName, 1})
+}
+
+// take records the faults of a tally, and empties it.
+func (f *Faults) take(tally *faultTally) {
+	for _, found := range *tally {
+		for range found.count {
+			f.Note(found.typeName, found.field, found.fault)
+		}
+	}
+	*tally = (*tally)[:0]
+}
+
 // NoteRefusedParent records a write to a parent field that has been undone.
 func (f *Faults) NoteRefusedParent(typeName string, field *codec.Field, why error) {
 	f.Clamped++

@@ -31,9 +31,10 @@ type History struct {
 	// Depth is the size of the ring, a power of two. The next version is built in place, so one fewer can be read.
 	Depth uint32
 
-	delayed bitset.Set    // the slots that have changed, and wait for their profile's next send
-	moving  bitset.Set    // the slots that have changed, and have not been seen to stop
-	writes  []writeTiming // by slot; nil unless owners write the group
+	unreported bitset.Set    // the slots with a version that the capture under way has yet to report
+	delayed    bitset.Set    // the slots that have changed, and wait for their profile's next send
+	moving     bitset.Set    // the slots that have changed, and have not been seen to stop
+	writes     []writeTiming // by slot; nil unless owners write the group
 
 	fieldVersions []uint32 // by slot and then field: the version in which the field last changed
 	entries       []uint32 // by version and then slot, so that records which change in step are neighbours in memory
@@ -46,6 +47,7 @@ func newHistory(g *schema.Group, depth int, memory *Memory) *History {
 		Group:         g,
 		Depth:         uint32(depth),
 		Changed:       bitset.New(capacity),
+		unreported:    bitset.New(capacity),
 		Versions:      Array[uint32](memory, capacity),
 		fieldVersions: Array[uint32](memory, capacity*len(g.Fields)),
 		entries:       Array[uint32](memory, depth*capacity*(tickWords+g.Words)),
@@ -121,7 +123,7 @@ func (h *History) Stamps(slot int) []uint32 {
 
 // capture quantises the fields in which a row differs from its shadow, or every field if the shadow is nil. It makes a new
 // version only if the quantised state differs, so a change that is below a field's precision is not sent.
-func (h *History) capture(slot int, row, shadow []byte, tick Tick, faults *Faults) (changed bool) {
+func (h *History) capture(slot int, row, shadow []byte, tick Tick, faults *faultTally) (changed bool) {
 	fieldVersions := h.Stamps(slot)
 	next := h.Versions[slot] + 1
 	entry := h.entry(slot, next)
@@ -141,7 +143,7 @@ func (h *History) capture(slot int, row, shadow []byte, tick Tick, faults *Fault
 			changed = true
 		}
 		if fault != codec.NoFault && !h.Group.IsExactCopy { // the group that it copies has the same fault
-			faults.Note(h.Group.Type.Name, f, fault)
+			faults.add(h.Group.Type.Name, f, fault)
 		}
 	}
 	if changed {

@@ -193,7 +193,7 @@ func (w *World) Allows(write *Write, owner int) bool {
 	}
 	c := w.Types[write.ID.Type()]
 	slot := write.ID.Index()
-	row := c.Type.Trimmed(c.table.Row(slot), w.scratch[0])
+	row := c.Type.Trimmed(c.table.Row(slot), w.trimmed)
 	fields := 0
 	for _, g := range write.Groups {
 		if !c.hasNow(g, slot) {
@@ -258,7 +258,7 @@ func (w *World) Apply(write *Write) {
 		}
 	}
 	// Remember the values as the capture will see them, so that it does not take them for the game's.
-	trimmed := c.Type.Trimmed(row, w.scratch[0])
+	trimmed := c.Type.Trimmed(row, w.trimmed)
 	for _, g := range write.Groups {
 		last := w.Histories[g.Index].OwnerWrites.State(slot)
 		for j := range g.Fields {

@@ -132,7 +132,7 @@ func (w *World) takeTombstone(c *Captured, slot int, notify bool) *Tombstone {
 		t.FirstCaptured = c.firstCaptured[slot]
 	}
 
-	row := c.Type.Trimmed(t.Row, w.scratch[0])
+	row := c.Type.Trimmed(t.Row, w.trimmed)
 	w.notified = w.notified[:0]
 	for part, h := range c.histories {
 		g := &t.Groups[part]

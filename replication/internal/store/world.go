@@ -31,7 +31,8 @@ type World struct {
 	tombstonesByID     map[ID]*Tombstone
 
 	// The rest is scratch memory.
-	scratch  [2][]byte // rows
+	trimmed  []byte // a row
+	shared   sharedCapture
 	state    codec.State
 	notified []int // the declared fields of one row that the watcher has been told of
 	ignored  []int // the declared fields that do not count in the owner's write that is being applied
@@ -66,7 +67,8 @@ func NewWorld(s *schema.Schema, tables Tables, memory *Memory, keys *Keys, fault
 		w.Histories = append(w.Histories, c.histories...)
 		widest = max(widest, table.Type.Size)
 	}
-	w.scratch = [2][]byte{make([]byte, widest), make([]byte, widest)}
+	w.trimmed = make([]byte, widest)
+	w.SetWorkers(OneWorker{})
 	return w
 }
 
@@ -80,6 +82,8 @@ func newCaptured(table *Table, memory *Memory) *Captured {
 		Live:            bitset.New(capacity),
 		Renewed:         bitset.New(capacity),
 		Ended:           bitset.New(capacity),
+		Rewritten:       bitset.New(capacity),
+		differing:       bitset.New(capacity),
 		table:           table,
 		shadow:          Array[byte](memory, len(table.Rows)),
 		firstCaptured:   Array[Tick](memory, capacity),

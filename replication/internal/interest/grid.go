@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/libnetcode/libnetcode/replication/internal/bitset"
 	"github.com/libnetcode/libnetcode/replication/internal/codec"
@@ -49,19 +50,22 @@ func (p *Position) read(f *codec.Field, row []byte) {
 // ones it visits more rows of cells.
 const cellsPerRadius = 4
 
-// grid is a spatial hash, which finds one type's records by position. It is rebuilt after each capture that changes
-// the type.
+// grid is a spatial hash, which finds one type's records by position. The positions are updated after each capture that
+// changes the type, and the first search after that sorts them into cells.
 //
 // Cell coordinates wrap round along each axis, so the world needs no bounds. The number of cells on each axis is
 // chosen to fit the records, so a flat world has one layer.
 type grid struct {
+	movement
 	t         *schema.Type
+	live      bitset.Set
 	scale     float64  // cells in a unit of length
 	low, high [3]int64 // by axis: the lowest and the highest cell coordinate of any record
 	shape     [3]int   // by axis: coordinates wrap after 2^shape cells
 
-	starts  []int32 // by cell: where its entries begin
-	entries []entry // the records, sorted by cell
+	sorted  sync.Once // workers search at the same time
+	starts  []int32   // by cell: where its entries begin
+	entries []entry   // the records, sorted by cell
 	// These are by slot.
 	positions []Position
 	cells     []int32
@@ -88,6 +92,7 @@ func filterOf(rooms []Room) (filter roomFilter) {
 
 func newGrid(t *schema.Type, memory *store.Memory) *grid {
 	return &grid{
+		movement:  movement{margin: t.Radius / marginsPerRadius, leaps: make([]int32, 0, maxLeaps+1)},
 		t:         t,
 		scale:     cellsPerRadius / t.Radius,
 		starts:    store.Array[int32](memory, 2*t.Capacity+2),
@@ -115,16 +120,41 @@ func (g *grid) index(x, y, z int64) int32 {
 	return (wrap(z, 2)<<(g.shape[1]&31)|wrap(y, 1))<<(g.shape[0]&31) | wrap(x, 0)
 }
 
-// fit reads the records' positions, and picks a shape with no more than two cells for each record. It returns the
-// number of cells.
-func (g *grid) fit(c *typeState) (cells int) {
+// rebuild reads the positions that may have changed, and notes how the records have moved.
+func (g *grid) rebuild(ts *typeState) {
+	g.live = ts.Live
+	g.sorted = sync.Once{}
+	g.leaps = g.leaps[:0]
+	for _, slot := range ts.Altered {
+		g.noteLeap(slot)
+	}
+	moved := ts.Rewritten
+	if ts.links != nil { // a child moves with its parent
+		moved = ts.Live
+	}
+	limit := longestStep * g.margin
+	longest := 0.0 // squared
+	for slot := range moved.All() {
+		p := &g.positions[slot]
+		before := *p
+		p.readCaptured(ts, slot)
+		squared := p.squaredDistance(&before)
+		if isStep := squared <= limit*limit; !isStep {
+			g.noteLeap(int32(slot))
+		} else if squared > longest {
+			longest = squared
+		}
+	}
+	g.noteStep(math.Sqrt(longest) / g.margin)
+}
+
+// fit picks a shape with no more than two cells for each record, and returns the number of cells.
+func (g *grid) fit() (cells int) {
 	low := Position{math.Inf(1), math.Inf(1), math.Inf(1)}
 	high := Position{math.Inf(-1), math.Inf(-1), math.Inf(-1)}
 	count := uint(0)
-	for slot := range c.Live.All() {
-		p := &g.positions[slot]
-		p.readCaptured(c, slot)
-		for axis, x := range p {
+	for slot := range g.live.All() {
+		for axis, x := range &g.positions[slot] {
 			if x < low[axis] {
 				low[axis] = x
 			}
@@ -146,14 +176,14 @@ func (g *grid) fit(c *typeState) (cells int) {
 	return 1 << (g.shape[0] + g.shape[1] + g.shape[2])
 }
 
-// rebuild sorts the records by cell, with a counting sort. The counts begin two places along in starts. Summing
+// sort sorts the records by cell, with a counting sort. The counts begin two places along in starts. Summing
 // them leaves each cell's start one place along, and placing the entries moves that on to the cell's end, which is
 // the next cell's start.
-func (g *grid) rebuild(c *typeState) {
-	cells := g.fit(c)
+func (g *grid) sort() {
+	cells := g.fit()
 	starts := g.starts[:cells+2]
 	clear(starts)
-	for slot := range c.Live.All() {
+	for slot := range g.live.All() {
 		p := &g.positions[slot]
 		g.cells[slot] = g.index(g.cellOf(p[0]), g.cellOf(p[1]), g.cellOf(p[2]))
 		starts[g.cells[slot]+2]++
@@ -161,7 +191,7 @@ func (g *grid) rebuild(c *typeState) {
 	for i := 2; i < len(starts); i++ {
 		starts[i] += starts[i-1]
 	}
-	for slot := range c.Live.All() {
+	for slot := range g.live.All() {
 		next := &starts[g.cells[slot]+1]
 		// The fields are set one by one, because a struct literal is copied by way of the stack, which is slower.
 		e := &g.entries[*next]
@@ -170,16 +200,6 @@ func (g *grid) rebuild(c *typeState) {
 		e.rooms = g.rooms[slot]
 		*next++
 	}
-}
-
-// within reports whether a record is within a radius of any of some points.
-func (g *grid) within(slot int, radius float64, points []Position) bool {
-	for i := range points {
-		if points[i].squaredDistance(&g.positions[slot]) <= radius*radius {
-			return true
-		}
-	}
-	return false
 }
 
 // search finds the records around one viewpoint whose distance disagrees with a client's scope.
@@ -196,15 +216,19 @@ type search struct {
 	crossed []int32
 	// heldSeen counts the held records in the cells that were visited. Any others are too far away to be in them.
 	heldSeen int
+	// visited counts all the records in those cells.
+	visited int
 }
 
-// search visits each cell within the exit radius of the search's viewpoint, a row of cells at a time.
+// search visits each cell within the exit radius of the search's viewpoint, or within its reach, a row of cells at a time.
 func (g *grid) search(s *search) {
+	g.sorted.Do(g.sort)
+	extent := max(g.t.ExitRadius, math.Sqrt(s.reach[0]))
 	var first, last [3]int64
 	for axis, x := range s.from {
-		first[axis] = max(g.cellOf(x-g.t.ExitRadius), g.low[axis])
+		first[axis] = max(g.cellOf(x-extent), g.low[axis])
 		lastBeforeRepeat := first[axis] + 1<<g.shape[axis] - 1
-		last[axis] = min(g.cellOf(x+g.t.ExitRadius), g.high[axis], lastBeforeRepeat)
+		last[axis] = min(g.cellOf(x+extent), g.high[axis], lastBeforeRepeat)
 	}
 	for z := first[2]; z <= last[2]; z++ {
 		for y := first[1]; y <= last[1]; y++ {
@@ -240,4 +264,5 @@ func (s *search) checkEntries(entries []entry) {
 		}
 	}
 	s.heldSeen += int(heldSeen)
+	s.visited += len(entries)
 }

@@ -161,25 +161,24 @@ func (ts *typeState) appendAltered(slots, among []int32) []int32 {
 // appendCrossed appends the slots of the records that have come within the radius, or gone beyond the exit radius.
 func (v *Viewer) appendCrossed(slots []int32, scratch *Scratch, scope *TypeScope, ts *typeState) []int32 {
 	g := ts.grid
+	if len(v.viewpoints) == 1 {
+		return scope.watch.appendCrossed(slots, v, scope, ts)
+	}
+	scope.watch.isValid = false
 	s := search{rooms: filterOf(v.Rooms), held: scope.admitted, crossed: slots}
 	s.reach[0] = g.t.Radius * g.t.Radius
-	if len(v.viewpoints) == 1 {
-		s.from = v.viewpoints[0]
-		s.reach[1] = g.t.ExitRadius * g.t.ExitRadius
-		g.search(&s)
-		if s.heldSeen == len(scope.members) {
-			return s.crossed
-		}
-	} else {
-		v.searchAroundEach(&s, scratch, ts)
-	}
-	// The search cannot find held records outside the cells that it visited, so check each held record.
+	v.searchAroundEach(&s, scratch, ts)
+	return v.appendFarMembers(s.crossed, scope, ts)
+}
+
+// appendFarMembers appends the held records that are beyond the exit radius. A search cannot find those outside the cells that it visits.
+func (v *Viewer) appendFarMembers(slots []int32, scope *TypeScope, ts *typeState) []int32 {
 	for _, slot := range scope.members {
-		if !v.Owns(ts.Captured, int(slot)) && !v.near.anyWithin(&g.positions[slot], g.t.ExitRadius) {
-			s.crossed = append(s.crossed, slot)
+		if !v.Owns(ts.Captured, int(slot)) && !v.near.anyWithin(&ts.grid.positions[slot], ts.Type.ExitRadius) {
+			slots = append(slots, slot)
 		}
 	}
-	return s.crossed
+	return slots
 }
 
 // searchAroundEach finds the records that are not held, and are within the radius of any of the viewpoints.
@@ -228,6 +227,9 @@ func (v *Viewer) updateScope(slots []int32, scope *TypeScope, ts *typeState) []i
 		scope.admitted.Put(int(slot), isIn)
 		if isIn && !wasIn && ts.grid != nil {
 			scope.members = append(scope.members, slot)
+		}
+		if isIn != wasIn && ts.grid != nil {
+			scope.watch.add(slot)
 		}
 		anyLeft = anyLeft || (wasIn && !isIn)
 		return !wasIn && !isIn

@@ -62,6 +62,7 @@ type TypeScope struct {
 	// admitted is the slots that the rules admit, whatever their parents. It is Scope itself if the type has no parents.
 	admitted            bitset.Set
 	members             []int32    // admitted as an unordered list, kept only for a type with a radius
+	watch               watchList  // also only for such a type
 	nearEnoughToPredict bitset.Set // nil unless the type is predicted by distance
 	exceptions          map[store.ID]Exception
 }

@@ -19,14 +19,29 @@ type match struct {
 	*replication.Session
 	game      *game // nil until everyone has joined
 	processes [2]*clientProcess
+	workers   *timedWorkers
 	now       time.Duration
 }
 
-// cost is of one frame: the library's time by the processor's clock and by the wall's, and the game's own step.
-type cost struct{ cpu, wall, game time.Duration }
+// timedWorkers adds up the time of the work that can be shared out.
+type timedWorkers struct {
+	*parallel.Pool
+	spent time.Duration
+}
+
+func (w *timedWorkers) For(n int, job func(worker, index int)) {
+	start := time.Now()
+	w.Pool.For(n, job)
+	w.spent += time.Since(start)
+}
+
+// cost is of one frame: the library's time by the processor's clock and by the wall's, the part of that which only
+// one thread can do, and the game's own step.
+type cost struct{ cpu, wall, serial, game time.Duration }
 
 func (m *match) frame() (c cost) {
 	c.cpu = -cpuTime()
+	m.workers.spent = 0
 	start := time.Now()
 	m.Receive(m.now)
 	drainEvents(m.Session)
@@ -42,6 +57,7 @@ func (m *match) frame() (c cost) {
 	m.Send()
 	c.cpu += cpuTime()
 	c.wall = time.Since(start) - c.game
+	c.serial = c.wall - m.workers.spent
 
 	for _, others := range m.processes {
 		others.frame()
@@ -74,7 +90,7 @@ func liveHeap() int {
 
 func runServer(schema *replication.Schema) {
 	socket := openSocket()
-	pool := parallel.New(*workers)
+	pool := &timedWorkers{Pool: parallel.New(*workers)}
 	defer pool.Close()
 	config := replication.Config{
 		Mode: replication.ModeDedicatedServer, Transports: []netcode.Transport{socket}, MaxClients: *clients, AllowInsecureJoins: true,
@@ -83,6 +99,7 @@ func runServer(schema *replication.Schema) {
 	config.ForCAPI().Allocate = allocate
 	m := &match{
 		Session:   must(replication.NewSession(schema, &config, 0)),
+		workers:   pool,
 		processes: [2]*clientProcess{startClientProcess(socket.Address(), 1, 1), startClientProcess(socket.Address(), 2, *clients-1)},
 	}
 	empty := liveHeap()
@@ -137,7 +154,8 @@ func (m *match) measure() {
 	}
 	fmt.Printf("ticks=%d allocations=%d collections=%d pause_us=%d ", len(costs), stopProfiler().since(earlier), after.NumGC-before.NumGC, pause/1000)
 	for name, of := range map[string]func(cost) time.Duration{
-		"cpu": func(c cost) time.Duration { return c.cpu }, "wall": func(c cost) time.Duration { return c.wall }, "game": func(c cost) time.Duration { return c.game },
+		"cpu": func(c cost) time.Duration { return c.cpu }, "wall": func(c cost) time.Duration { return c.wall },
+		"serial": func(c cost) time.Duration { return c.serial }, "game": func(c cost) time.Duration { return c.game },
 	} {
 		slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(of(a), of(b)) })
 		at := func(percent int) int64 { return of(costs[(len(costs)-1)*percent/100]).Microseconds() }

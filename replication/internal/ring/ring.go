@@ -62,3 +62,6 @@ func (r *Ring[T]) grow() {
 
 // Drop forgets the oldest count items. It does not clear them, so what they point to lives on.
 func (r *Ring[T]) Drop(count int) { r.head += uint64(count) }
+
+// Storage returns the memory in which the items lie, in no particular order.
+func (r *Ring[T]) Storage() []T { return r.items }

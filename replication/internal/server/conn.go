@@ -68,6 +68,8 @@ type conn struct {
 	lastHeard          time.Duration
 	isReadyForHandover bool
 	lastInput          store.Tick
+
+	footprint footprint
 }
 
 // accept takes in a connection whose handshake is done.

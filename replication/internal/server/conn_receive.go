@@ -8,6 +8,7 @@ import (
 
 // receivePayload splits a decrypted packet into frames, each of which comes to [conn.Frame].
 func (c *conn) receivePayload(payload []byte) {
+	c.footprint.link.Fetch()
 	if err := c.link.ReceivePayload(payload, c.server.state.Now, c); err != nil {
 		c.refuse(join.ReasonFor(err), err.Error())
 	}

@@ -31,7 +31,8 @@ func (s *Server) Receive(gap clock.Gap, silence time.Duration) {
 			s.connsByIndex[e.ClientIndex].transportClosed(s.transport.Client(e.ClientIndex).Reason)
 		}
 	}
-	for _, c := range s.conns {
+	for i, c := range s.conns {
+		prefetchAdvance(s.conns[i:])
 		c.advance()
 	}
 	s.updateFollowers()

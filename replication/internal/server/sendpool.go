@@ -4,19 +4,22 @@ import (
 	"github.com/libnetcode/libnetcode/internal/sessionhook"
 	"github.com/libnetcode/libnetcode/replication/internal/link"
 	"github.com/libnetcode/libnetcode/replication/internal/snapshot"
+	"github.com/libnetcode/libnetcode/replication/internal/store"
 )
 
 // Workers is a parallel for-loop. replication.Workers documents it.
-type Workers interface {
-	Count() int
-	For(n int, job func(worker, index int))
-}
+type Workers = store.Workers
+
+// maxConnsPerJob is how many connections a worker takes at a time. Their datagrams leave together at the end of the job, so a
+// larger job makes fewer system calls, and a smaller one shares the work out more evenly.
+const maxConnsPerJob = 32
 
 // sendPool encodes, encrypts and sends a frame's packets, for several connections at once if the application gave it workers.
 type sendPool struct {
-	parallel Workers // or nil
+	parallel store.Workers
 	workers  []sendWorker
 	conns    []*conn                 // those of the send that is under way
+	starts   []int                   // by job: its first connection, and then the end of the last job
 	job      func(worker, index int) // made once, so that a send allocates nothing
 }
 
@@ -28,14 +31,13 @@ type sendWorker struct {
 	connIndex int // of the connection that it is encoding for
 }
 
-func newSendPool(parallel Workers, hooks sessionhook.Server) *sendPool {
-	count := 1
-	if parallel != nil {
-		count = parallel.Count()
+func newSendPool(parallel store.Workers, hooks sessionhook.Server) *sendPool {
+	if parallel == nil {
+		parallel = store.OneWorker{}
 	}
-	p := &sendPool{parallel: parallel, workers: make([]sendWorker, count)}
-	p.job = func(worker, index int) { p.conns[index].send(&p.workers[worker]) }
-	for i, payloads := range hooks.NewPayloadSenders(count) {
+	p := &sendPool{parallel: parallel, workers: make([]sendWorker, parallel.Count())}
+	p.job = func(worker, index int) { p.workers[worker].send(p.conns[p.starts[index]:p.starts[index+1]]) }
+	for i, payloads := range hooks.NewPayloadSenders(len(p.workers)) {
 		p.workers[i].payloads = payloads
 	}
 	return p
@@ -43,17 +45,31 @@ func newSendPool(parallel Workers, hooks sessionhook.Server) *sendPool {
 
 func (p *sendPool) send(conns []*conn) {
 	p.conns = conns
-	if p.parallel != nil {
-		p.parallel.For(len(conns), p.job)
-	} else {
-		for _, c := range conns {
-			c.send(&p.workers[0])
-		}
+	p.starts = append(p.starts[:0], 0)
+	for next := 0; next < len(conns); {
+		next += p.jobSize(len(conns) - next)
+		p.starts = append(p.starts, next)
 	}
+	p.parallel.For(len(p.starts)-1, p.job)
 	p.conns = nil
-	for i := range p.workers {
-		p.workers[i].payloads.Flush()
+}
+
+// jobSize returns how many of the connections that are left make the next job. Jobs shrink towards the end, so that the workers
+// finish together.
+func (p *sendPool) jobSize(left int) int {
+	if len(p.workers) == 1 {
+		return left
 	}
+	return max(1, min(left/(2*len(p.workers)), maxConnsPerJob))
+}
+
+func (w *sendWorker) send(conns []*conn) {
+	for i, c := range conns {
+		prefetchSend(conns[i:])
+		c.send(w)
+		c.updateFootprint()
+	}
+	w.payloads.Flush()
 }
 
 // WritePacket implements [link.PacketWriter].

@@ -124,6 +124,7 @@ func New(config *Config, state *world.State, events *event.Queue, messages *mess
 	}
 	s.records.Interest = interest.NewRules(s.records.Store, state.Tree, config.MaxClients, memory)
 	s.sendPool = newSendPool(config.Workers, s.hooks)
+	s.records.Store.SetWorkers(s.sendPool.parallel)
 	if state.Inputs == nil {
 		state.Inputs = input.NewCurrent(state.Schema, config.MaxClients, memory)
 	}

@@ -1,0 +1,14 @@
+#include "textflag.h"
+
+// func fetch(start, end uintptr)
+TEXT ·fetch(SB), NOSPLIT, $0-16
+	MOVQ start+0(FP), AX
+	MOVQ end+8(FP), BX
+	ANDQ $-64, AX
+
+line:
+	PREFETCHT0 (AX)
+	ADDQ       $64, AX
+	CMPQ       AX, BX
+	JCS        line
+	RET

@@ -1,10 +1,10 @@
-# cmake -DSOURCE=... -DOUTPUT=... -P ShortModulePath.cmake
+# cmake -DSOURCE=... -DOUTPUT=... -DENTRIES=... -P ShortModulePath.cmake
 #
 # Go keeps a package's whole path in the name of each of its functions and types. So the libraries are built as if the module's path
 # were "lnc", and as if the packages of replication/internal were at its top. Their stack traces show those paths.
 #
 # This script copies the source files to the folder OUTPUT/short, with the short paths in their imports. It writes OUTPUT/short.json
-# for go build's -overlay, which also has the entries of OUTPUT/overlay.json.
+# for go build's -overlay, which also has the entries of OUTPUT/overlay.json, and the JSON in ENTRIES.
 cmake_minimum_required(VERSION 3.16)
 
 file(STRINGS "${SOURCE}/go.mod" module REGEX "^module ")
@@ -14,7 +14,7 @@ file(GLOB_RECURSE files RELATIVE "${SOURCE}"
   "${SOURCE}/capi/*.go" "${SOURCE}/internal/*.go" "${SOURCE}/netcode/*.go" "${SOURCE}/replication/*.go")
 list(FILTER files EXCLUDE REGEX "_test\\.go$")
 
-set(entries)
+set(entries "${ENTRIES}")
 foreach(name go.mod ${files})
   file(READ "${SOURCE}/${name}" text)
   string(REPLACE "${module}/replication/internal" lnc text "${text}")

@@ -21,8 +21,26 @@ configure_file("${PROJECT_SOURCE_DIR}/replication/internal/libyaml/overlay.json.
 set(go_yaml_overlay "-overlay=${PROJECT_BINARY_DIR}/go/overlay.json")
 set(go_size_tags netcode_yaml_parser_only)
 
+foreach(name GOVERSION GOROOT GOMODCACHE)
+  execute_process(COMMAND "${NETCODE_GO}" env ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE go_${name} OUTPUT_STRIP_TRAILING_WHITESPACE)
+  string(REPLACE "\\" / go_${name} "${go_${name}}")
+endforeach()
+
+# Of crypto/ecdh, the libraries use only X25519, but a self-test keeps P-256 and its table linked. So the files of the NIST curves are
+# left out, and any use of them fails to compile. ICE needs them, and Go allows no overlay on a toolchain that is in its module cache.
+set(without_nist_curves)
+string(FIND "${go_GOROOT}" "${go_GOMODCACHE}/" root_in_cache)
+if(go_GOVERSION MATCHES "^go1\\.26" AND NOT NETCODE_ICE AND NOT root_in_cache EQUAL 0)
+  file(WRITE "${PROJECT_BINARY_DIR}/go/nist_keys.go" "package ecdh\n\ntype PublicKey struct{}\ntype PrivateKey struct{}\n")
+  set(without_nist_curves "\
+    \"${go_GOROOT}/src/crypto/ecdh/nist.go\": \"\",\
+    \"${go_GOROOT}/src/crypto/internal/fips140/ecdh/cast.go\": \"\",\
+    \"${go_GOROOT}/src/crypto/internal/fips140/ecdh/ecdh.go\": \"${PROJECT_BINARY_DIR}/go/nist_keys.go\",")
+endif()
+
 add_custom_target(netcode_go_sources
-  COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DOUTPUT=${PROJECT_BINARY_DIR}/go" -P "${CMAKE_CURRENT_LIST_DIR}/ShortModulePath.cmake"
+  COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DOUTPUT=${PROJECT_BINARY_DIR}/go" "-DENTRIES=${without_nist_curves}"
+    -P "${CMAKE_CURRENT_LIST_DIR}/ShortModulePath.cmake"
   VERBATIM)
 
 # The name of a generic function spells out every field of its type arguments. A hash, of 64 digits, replaces a longer one.
@@ -39,8 +57,7 @@ endforeach()
 
 # Go 1.26's new collector adds 45 KB, and gains nothing where a steady tick allocates nothing. Later versions may not offer the old one.
 set(go_size_env)
-execute_process(COMMAND "${NETCODE_GO}" env GOVERSION WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE go_version)
-if(go_version MATCHES "^go1\\.26")
+if(go_GOVERSION MATCHES "^go1\\.26")
   set(go_size_env GOEXPERIMENT=nogreenteagc)
 endif()
 

@@ -19,6 +19,17 @@ endforeach()
 
 add_subdirectory(manual)
 
+# netcode_bits.h needs no library. It gives the same bits as C++, and with the options that loosen floating point.
+configure_file(test_bits.c test_bits_cxx.cpp COPYONLY)
+add_executable(test_bits test_bits.c check.c)
+add_executable(test_bits_cxx "${CMAKE_CURRENT_BINARY_DIR}/test_bits_cxx.cpp" check.c)
+target_compile_options(test_bits_cxx PRIVATE -ffast-math)
+foreach(name bits bits_cxx)
+  target_compile_options(test_${name} PRIVATE -Wconversion -Wshadow)
+  target_include_directories(test_${name} PRIVATE . "$<TARGET_PROPERTY:netcode::netcode,INTERFACE_INCLUDE_DIRECTORIES>")
+  add_test(NAME ${name} COMMAND test_${name} "${CMAKE_CURRENT_SOURCE_DIR}/../netcode/bitpack/testdata/vectors.txt")
+endforeach()
+
 if(NETCODE_ICE)
   add_executable(test_ice test_ice.c)
   set(size_limit 13000000)

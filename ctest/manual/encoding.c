@@ -1,6 +1,7 @@
 /* The samples of docs/encoding.md. */
 #include "check.h"
 #include "encoding_schema.h"
+#include "netcode_bits.h"
 
 static void a_row_travels_whole_and_then_as_a_delta(void) {
     struct netcode_schema_t *schema = racer_schema_create();
@@ -42,7 +43,54 @@ static void a_row_travels_whole_and_then_as_a_delta(void) {
     netcode_schema_destroy(schema);
 }
 
+struct shot {
+    int weapon;
+    uint64_t target;
+    float from[3], aim[4];
+};
+
+static size_t write_shot(const struct shot *shot, uint8_t *packet, size_t capacity) {
+    struct netcode_bits_writer_t writer = netcode_bits_writer(packet, capacity);
+    netcode_bits_write_int(&writer, shot->weapon, 0, 9);
+    netcode_bits_write_varint(&writer, shot->target);
+    netcode_bits_write_vector(&writer, shot->from, 3, -512, 512, 100);
+    netcode_bits_write_quat(&writer, shot->aim, 10);
+    return netcode_bits_written(&writer); /* 0 if anything failed */
+}
+
+static int read_shot(struct shot *shot, const uint8_t *packet, size_t bytes) {
+    struct netcode_bits_reader_t reader = netcode_bits_reader(packet, bytes);
+    shot->weapon = (int)netcode_bits_read_int(&reader, 0, 9);
+    shot->target = netcode_bits_read_varint(&reader);
+    netcode_bits_read_vector(&reader, shot->from, 3, -512, 512, 100);
+    netcode_bits_read_quat(&reader, shot->aim, 10);
+    return !reader.error;
+}
+
+static void a_shot_is_packed_by_hand(void) {
+    struct shot sent = {7, 42, {1.234f, -500, 0}, {0, 0, 0, 1}}, received;
+    uint8_t packet[64];
+    size_t bytes = write_shot(&sent, packet, sizeof packet);
+    CHECK_EQUAL(bytes, 12);
+    CHECK(!read_shot(&received, packet, bytes - 1) && read_shot(&received, packet, bytes));
+    CHECK(received.weapon == 7 && received.target == 42 && received.from[0] == 1.23f && received.aim[3] == 1);
+    CHECK_EQUAL(write_shot(&sent, packet, bytes - 1), 0);
+}
+
+static void a_unit_moves_in_fixed_point(void) {
+    netcode_fixed_t x = 0, y = 0, heading = NETCODE_FIXED_PI / 6;
+    for (int tick = 0; tick < 60; tick++) {
+        netcode_fixed_t stride = netcode_fixed_mul(netcode_fixed_from_int(4), netcode_fixed_div(1, 60));
+        x = netcode_fixed_add(x, netcode_fixed_mul(stride, netcode_fixed_cos(heading)));
+        y = netcode_fixed_add(y, netcode_fixed_mul(stride, netcode_fixed_sin(heading)));
+    }
+    CHECK(netcode_fixed_abs(y - netcode_fixed_from_int(2)) < 200);
+    CHECK(netcode_fixed_abs(netcode_fixed_length(x, y, 0) - netcode_fixed_from_int(4)) < 200);
+}
+
 int main(void) {
+    RUN(a_shot_is_packed_by_hand);
+    RUN(a_unit_moves_in_fixed_point);
     RUN(a_row_travels_whole_and_then_as_a_delta);
     return 0;
 }

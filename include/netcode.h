@@ -103,7 +103,8 @@ NETCODE_API int netcode_init(void);
 /* Undoes one netcode_init. It does not destroy any client or server. */
 NETCODE_API void netcode_term(void);
 
-/* Asks routers for low latency: sockets that are opened after this call mark their packets with DSCP 46. */
+/* Asks routers for low latency: sockets that are opened after this call mark their packets with DSCP 46. On
+ * Windows the mark is DSCP 40, and needs the qWAVE service, which Windows Server lacks by default. */
 NETCODE_API void netcode_enable_packet_tagging(void);
 
 #define NETCODE_LOG_LEVEL_NONE 0  /* the default */

@@ -5,11 +5,15 @@ import (
 	"net/netip"
 	"sync"
 	"syscall"
+	"time"
 	"unsafe"
 )
 
 // handle is a Winsock socket.
-type handle syscall.Handle
+type handle struct {
+	socket syscall.Handle
+	flows  *flows // nil unless its packets are marked
+}
 
 // What package syscall lacks. golang.org/x/sys/windows has most of it, but links a table of every function that it knows.
 const (
@@ -33,7 +37,7 @@ var startWinsock = sync.OnceValue(func() error { return syscall.WSAStartup(winso
 
 func newHandle(ipv4 bool, options Options) (handle, error) {
 	if err := startWinsock(); err != nil {
-		return 0, err
+		return handle{}, err
 	}
 	family := syscall.AF_INET6
 	level := syscall.IPPROTO_IPV6
@@ -46,23 +50,24 @@ func newHandle(ipv4 bool, options Options) (handle, error) {
 	created, _, errno := syscall.SyscallN(wsaSocket.Addr(), uintptr(family), syscall.SOCK_DGRAM, syscall.IPPROTO_UDP, 0, 0, noHandleInherit)
 	s := syscall.Handle(created)
 	if s == syscall.InvalidHandle {
-		return 0, errno
+		return handle{}, errno
 	}
-	h := handle(s)
+	h := handle{socket: s}
 
 	growBuffer(func(bytes int) error { return syscall.SetsockoptInt(s, syscall.SOL_SOCKET, syscall.SO_RCVBUF, bytes) })
 	growBuffer(func(bytes int) error { return syscall.SetsockoptInt(s, syscall.SOL_SOCKET, syscall.SO_SNDBUF, bytes) })
 	// Neither of these is needed to work: a reset is also skipped when it is read, and the tag is only a hint.
 	_ = h.control(syscall.SIO_UDP_CONNRESET, 0)
 	if options.Tagged {
-		_ = syscall.SetsockoptInt(s, level, trafficClass, expeditedForwarding)
+		_ = syscall.SetsockoptInt(s, level, trafficClass, expeditedForwarding) // Wine honours this, and has no qWAVE
+		h.flows = newFlows(loadQWave(), s)
 	}
 	err := h.control(fionbio, 1)
 	if err == nil && !ipv4 {
 		err = syscall.SetsockoptInt(s, level, syscall.IPV6_V6ONLY, 1)
 	}
 	if err != nil {
-		return 0, errors.Join(err, h.close())
+		return handle{}, errors.Join(err, h.close())
 	}
 	return h, nil
 }
@@ -72,29 +77,34 @@ func (h handle) forbidFragments(ipv4 bool) bool {
 	if ipv4 {
 		level = syscall.IPPROTO_IP
 	}
-	return syscall.SetsockoptInt(syscall.Handle(h), level, dontFragment, 1) == nil
+	return syscall.SetsockoptInt(h.socket, level, dontFragment, 1) == nil
 }
 
 func (h handle) control(code, value uint32) error {
 	var returned uint32
-	return syscall.WSAIoctl(syscall.Handle(h), code, (*byte)(unsafe.Pointer(&value)), 4, nil, 0, &returned, nil, 0)
+	return syscall.WSAIoctl(h.socket, code, (*byte)(unsafe.Pointer(&value)), 4, nil, 0, &returned, nil, 0)
 }
 
 func (h handle) bind(address netip.AddrPort) (port uint16, err error) {
-	if err := syscall.Bind(syscall.Handle(h), toSockaddr(address)); err != nil {
+	if err := syscall.Bind(h.socket, toSockaddr(address)); err != nil {
 		return 0, err
 	}
-	bound, err := syscall.Getsockname(syscall.Handle(h))
+	bound, err := syscall.Getsockname(h.socket)
 	return fromSockaddr(bound).Port(), err
 }
 
-func (h handle) close() error { return syscall.Closesocket(syscall.Handle(h)) }
+func (h handle) close() error {
+	if h.flows != nil {
+		h.flows.close()
+	}
+	return syscall.Closesocket(h.socket)
+}
 
 func (h handle) receiveFrom(buffer []byte) (int, netip.AddrPort, error) {
 	var size, flags uint32
 	var sender syscall.RawSockaddrAny
 	senderBytes := int32(unsafe.Sizeof(sender))
-	if err := syscall.WSARecvFrom(syscall.Handle(h), toWSABuf(buffer), 1, &size, &flags, &sender, &senderBytes, nil, nil); err != nil {
+	if err := syscall.WSARecvFrom(h.socket, toWSABuf(buffer), 1, &size, &flags, &sender, &senderBytes, nil, nil); err != nil {
 		return 0, netip.AddrPort{}, err
 	}
 	from, err := sender.Sockaddr()
@@ -102,8 +112,11 @@ func (h handle) receiveFrom(buffer []byte) (int, netip.AddrPort, error) {
 }
 
 func (h handle) sendTo(data []byte, to netip.AddrPort) {
+	if h.flows != nil {
+		h.flows.beforeSend(to, time.Now())
+	}
 	var sent uint32
-	_ = syscall.WSASendto(syscall.Handle(h), toWSABuf(data), 1, &sent, 0, toSockaddr(to), nil, nil)
+	_ = syscall.WSASendto(h.socket, toWSABuf(data), 1, &sent, 0, toSockaddr(to), nil, nil)
 }
 
 func toWSABuf(data []byte) *syscall.WSABuf {

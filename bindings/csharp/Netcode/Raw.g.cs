@@ -256,7 +256,8 @@ namespace LibNetcode
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern void netcode_term();
 
-        /// <summary>Asks routers for low latency: sockets that are opened after this call mark their packets with DSCP 46.</summary>
+        /// <summary>Asks routers for low latency: sockets that are opened after this call mark their packets with DSCP 46. On
+        /// Windows the mark is DSCP 40, and needs the qWAVE service, which Windows Server lacks by default.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern void netcode_enable_packet_tagging();
 

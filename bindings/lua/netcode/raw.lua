@@ -546,7 +546,8 @@ struct netcode_session_stats_t {
 int netcode_init(void);
 // Undoes one netcode_init. It does not destroy any client or server.
 void netcode_term(void);
-// Asks routers for low latency: sockets that are opened after this call mark their packets with DSCP 46.
+// Asks routers for low latency: sockets that are opened after this call mark their packets with DSCP 46. On
+// Windows the mark is DSCP 40, and needs the qWAVE service, which Windows Server lacks by default.
 void netcode_enable_packet_tagging(void);
 // Sets how much is logged, as a NETCODE_LOG_LEVEL. Log at least errors in production: a server does not answer most
 // refused clients, so its log is where to find out why. Until a level or a log function is set, a session writes the

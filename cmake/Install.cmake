@@ -34,7 +34,21 @@ set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/netcode")
 configure_package_config_file(cmake/netcode-config.cmake.in netcode-config.cmake
   INSTALL_DESTINATION "${package_dir}"
   PATH_VARS CMAKE_INSTALL_BINDIR CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_LIBDIR netcode_library_dir)
-write_basic_package_version_file(netcode-config-version.cmake COMPATIBILITY AnyNewerVersion)
+file(STRINGS include/netcode.h api_level REGEX "define NETCODE_VERSION_FULL")
+string(REGEX MATCH "[0-9.]+" api_level "${api_level}")
+write_basic_package_version_file(netcode-library-version.cmake COMPATIBILITY AnyNewerVersion)
+write_basic_package_version_file(netcode-api-version.cmake VERSION ${api_level} COMPATIBILITY SameMajorVersion)
+configure_file(cmake/netcode-config-version.cmake.in netcode-config-version.cmake @ONLY)
+
+# The notices are made with the library, since whoever installs it may not have Go.
+set(notices "${PROJECT_BINARY_DIR}/NOTICES")
+add_custom_command(OUTPUT "${notices}"
+  COMMAND "${CMAKE_COMMAND}" -E env ${netcode_go_target}
+    "${CMAKE_COMMAND}" "-DGO=${NETCODE_GO}" "-DOUTPUT=${notices}" -P "${PROJECT_SOURCE_DIR}/cmake/Notices.cmake"
+  DEPENDS go.mod cmake/Notices.cmake
+  VERBATIM)
+add_custom_target(netcode_notices ALL DEPENDS "${notices}")
+add_dependencies(netcode_tool netcode_notices)
 
 file(RELATIVE_PATH lib_to_include "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 list(JOIN netcode_archive_needs " " private_libraries)
@@ -42,8 +56,9 @@ configure_file(cmake/netcode.pc.in netcode.pc @ONLY)
 
 install(DIRECTORY include/ DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}" FILES_MATCHING PATTERN "*.h" PATTERN "*.hpp")
 install(FILES "${PROJECT_BINARY_DIR}/netcode-config.cmake" "${PROJECT_BINARY_DIR}/netcode-config-version.cmake"
+  "${PROJECT_BINARY_DIR}/netcode-library-version.cmake" "${PROJECT_BINARY_DIR}/netcode-api-version.cmake"
   cmake/netcode-generate.cmake
   DESTINATION "${package_dir}")
 install(FILES "${PROJECT_BINARY_DIR}/netcode.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 install(FILES cmd/netcode/internal/schemas/netcode.schema.json DESTINATION "${CMAKE_INSTALL_DATADIR}/netcode")
-install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(FILES LICENSE "${notices}" DESTINATION "${CMAKE_INSTALL_DOCDIR}")

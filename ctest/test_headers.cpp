@@ -1,6 +1,12 @@
 // The headers compile as C++, and the structs whose size is fixed keep it.
 #include "check.h"
+
+// Qt defines this, and needs it afterwards.
+#define slots
 #include "netcode_session.h"
+#ifndef slots
+#error the header has removed a macro
+#endif
 
 #if UINTPTR_MAX == UINT64_MAX
 static_assert(sizeof(netcode_client_config_t) == 80, "as in the netcode C library");
@@ -16,5 +22,10 @@ int main() {
     netcode_default_session_config(&config);
     netcode_assert(config.mode == NETCODE_SESSION_STANDALONE);
     CHECK_EQUAL(config.size, sizeof config);
+    netcode_schema_t *schema =
+        netcode_schema_create("{name: a, tick_rate: 1, records: {A: {capacity: 3, fields: {b: {type: int}}}}}");
+    netcode_session_t *session = netcode_session_create(schema, &config, 0);
+    CHECK_EQUAL(netcode_table_slot_count(netcode_session_table(session, 0)), 3);
+    netcode_destroy_all();
     return 0;
 }

@@ -3,6 +3,13 @@ cmake_minimum_required(VERSION 3.16)
 project(game C)
 
 if(WAY STREQUAL find_package)
+  foreach(too_new 0.99 1.99 2)
+    find_package(netcode ${too_new} QUIET)
+    if(netcode_FOUND)
+      message(FATAL_ERROR "netcode ${netcode_VERSION} was taken for ${too_new}")
+    endif()
+  endforeach()
+  find_package(netcode 1.4 REQUIRED) # as a project that was written for the netcode C library asks
   find_package(netcode 0.1 REQUIRED)
 elseif(WAY STREQUAL add_subdirectory)
   add_subdirectory("${SOURCE}" netcode)

@@ -9,6 +9,8 @@ prefix=$1
 (cd "$source/include" && find . -name '*.h' -o -name '*.hpp') | while read -r header; do
     cmp "$source/include/$header" "$prefix/include/$header"
 done
+grep -q "^==== golang.org/x/crypto ====" "$prefix/share/doc/libnetcode/NOTICES"
+grep -q "The Go Authors" "$prefix/share/doc/libnetcode/NOTICES"
 play find_package -DCMAKE_PREFIX_PATH="$prefix"
 
 echo "-- pkg-config"

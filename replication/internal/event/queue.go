@@ -5,7 +5,6 @@ import (
 
 	"github.com/libnetcode/libnetcode/replication/internal/channel"
 	"github.com/libnetcode/libnetcode/replication/internal/pool"
-	"github.com/libnetcode/libnetcode/replication/internal/ring"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
 )
 
@@ -20,7 +19,7 @@ type Queue struct {
 	// Watch, unless it is nil, is shown each event that has data as it is added, even one that is then dropped.
 	Watch func(*Event)
 
-	entries      ring.Ring[entry]
+	entries      entries
 	recordEvents int  // how many of the entries are record events
 	overflowed   bool // one of the entries is RecordsOverflowed
 	// polled is the data of the events that the game has polled in this frame, which it may still be reading.
@@ -36,11 +35,11 @@ type entry struct {
 }
 
 // Push adds an event that has no data.
-func (q *Queue) Push(e Event) { q.entries.Push(entry{Event: e}) }
+func (q *Queue) Push(e Event) { *q.entries.extend() = entry{Event: e} }
 
 // PushMessage adds the event for a message, and takes over the message. Its sender gets the room back when the event is polled.
 func (q *Queue) PushMessage(e *Event, received *channel.Received) {
-	next := q.entries.Extend() // filled in place, since events are large and most are messages
+	next := q.entries.extend() // filled in place, since events are large and most are messages
 	next.Event = *e
 	next.received = *received
 	next.isRecordEvent = false
@@ -63,7 +62,7 @@ func (q *Queue) PushRecordEvent(e Event, data *pool.Buffer) {
 	}
 	if !q.overflowed && q.recordEvents < MaxRecordEvents {
 		q.recordEvents++
-		q.entries.Push(entry{Event: e, received: channel.Received{Message: channel.Message{Buffer: data}}, isRecordEvent: true})
+		*q.entries.extend() = entry{Event: e, received: channel.Received{Message: channel.Message{Buffer: data}}, isRecordEvent: true}
 		return
 	}
 	if !q.overflowed {
@@ -77,21 +76,26 @@ func (q *Queue) PushRecordEvent(e Event, data *pool.Buffer) {
 
 // Discard removes the events that a function picks, given each with the envelope of its message. It must pick no record event.
 func (q *Queue) Discard(unwanted func(*Event, *channel.Envelope) bool) {
-	for range q.entries.Len() {
-		next := *q.entries.Front()
-		*q.entries.Front() = entry{}
-		q.entries.Drop(1)
-		switch {
-		case !unwanted(&next.Event, &next.received.Envelope):
-			q.entries.Push(next)
-		case next.received.Inbox != nil:
-			next.received.Drop()
+	kept := 0
+	for i := range q.entries.count {
+		next := q.entries.at(i)
+		if unwanted(&next.Event, &next.received.Envelope) {
+			if next.received.Inbox != nil {
+				next.received.Drop()
+			}
+			*next = entry{}
+			continue
 		}
+		if kept < i {
+			*q.entries.at(kept), *next = *next, entry{}
+		}
+		kept++
 	}
+	q.entries.count = kept
 }
 
 // Len returns how many events are waiting.
-func (q *Queue) Len() int { return q.entries.Len() }
+func (q *Queue) Len() int { return q.entries.count }
 
 // HasAny reports whether an event of any of some kinds is waiting.
 func (q *Queue) HasAny(kinds ...Kind) bool {
@@ -105,16 +109,16 @@ func (q *Queue) HasAny(kinds ...Kind) bool {
 
 // Peek returns the event at an index, counting from the oldest, or nil.
 func (q *Queue) Peek(index int) *Event {
-	if index < 0 || index >= q.entries.Len() {
+	if index < 0 || index >= q.entries.count {
 		return nil
 	}
-	return &q.entries.At(q.entries.Head() + uint64(index)).Event
+	return &q.entries.at(index).Event
 }
 
 // Pop removes the oldest event, which the game has read. Its data stays valid until [Queue.ReleasePolled].
 func (q *Queue) Pop() {
-	oldest := q.entries.Front()
-	q.entries.Drop(1)
+	oldest := q.entries.at(0)
+	q.entries.dropOldest()
 	if oldest.received.Inbox != nil {
 		oldest.received.MarkRead()
 	}

@@ -3,7 +3,6 @@ package roster
 import (
 	"slices"
 
-	"github.com/libnetcode/libnetcode/replication/internal/schema"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
 	"github.com/libnetcode/libnetcode/replication/internal/world"
 )
@@ -74,14 +73,14 @@ func (r *Roster) NoteCreated(id store.ID, owner int) {
 
 // HasCharacter reports whether anything is left of what the game spawned for a player. If the game spawns players at some
 // other time, any record that the player owns counts.
-func (r *Roster) HasCharacter(slot int, state *world.State) bool {
+func (r *Roster) HasCharacter(slot int, state *world.State, records *world.Authoritative) bool {
 	p := r.At(slot)
 	if !p.WasSpawned() {
-		return slices.ContainsFunc(state.Schema.Types, func(t *schema.Type) bool { return state.FirstOwnedBy(t.Index, slot) != 0 })
+		return len(records.OwnedBy(slot)) > 0
 	}
 	return slices.ContainsFunc(p.spawned, func(s spawn) bool {
 		table, _ := state.Tables.Find(s.id)
-		return table != nil || state.FirstOwnedBy(s.recordType, slot) != 0
+		return table != nil || records.OwnsAny(slot, s.recordType)
 	})
 }
 
@@ -89,11 +88,11 @@ func (r *Roster) HasCharacter(slot int, state *world.State) bool {
 //
 // A player who returns to the same level needs no spawning, unless its character was destroyed while it was away. In a new
 // level, a player needs none only if it still owns a record of each type that it was spawned with.
-func (r *Roster) NeedsNoSpawn(slot int, state *world.State) bool {
+func (r *Roster) NeedsNoSpawn(slot int, state *world.State, records *world.Authoritative) bool {
 	p := r.At(slot)
 	if p.EnteredLevel == state.Level.Number {
-		return !p.HadCharacter || r.HasCharacter(slot, state)
+		return !p.HadCharacter || r.HasCharacter(slot, state, records)
 	}
-	isLacking := func(s spawn) bool { return state.FirstOwnedBy(s.recordType, slot) == 0 }
+	isLacking := func(s spawn) bool { return !records.OwnsAny(slot, s.recordType) }
 	return p.WasSpawned() && !slices.ContainsFunc(p.spawned, isLacking)
 }

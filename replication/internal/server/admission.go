@@ -23,6 +23,7 @@ type admission struct {
 
 	lastRequest      event.RequestID // of the last JoinRequested event
 	unpolledRequests int
+	hellos           int // that this frame has read
 
 	shuttingDown, shutDown bool
 	closes                 [join.ReasonCount]struct {

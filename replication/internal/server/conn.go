@@ -37,6 +37,10 @@ type conn struct {
 	stage      stage
 	deadline   time.Duration // of the stage, unless it is playing or observing
 
+	// heldPayloads is what it has sent while its hello has waited to be read. See hellos.go.
+	heldPayloads [][]byte
+	hasHadTurn   bool
+
 	// These come from its join request.
 	revision    *revisionState
 	canHost     bool

@@ -9,6 +9,9 @@ import (
 // receivePayload splits a decrypted packet into frames, each of which comes to [conn.Frame].
 func (c *conn) receivePayload(payload []byte) {
 	c.footprint.link.Fetch()
+	if c.holdUntilItsTurn(payload) {
+		return
+	}
 	if err := c.link.ReceivePayload(payload, c.server.state.Now, c); err != nil {
 		c.refuse(join.ReasonFor(err), err.Error())
 	}

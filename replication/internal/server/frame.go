@@ -16,11 +16,14 @@ import (
 // timeouts.
 func (s *Server) Receive(gap clock.Gap, silence time.Duration) {
 	s.state.Clock.Skip(gap.Excused)
+	s.records.BeginBatch()
 	s.roster.BeginFrame(s.freeSlot)
+	s.records.EndBatch()
 	s.rejoins.Expire(s.transportTime, s.giveUpOn)
 
 	s.advanceHandover()
 	s.transportTime += silence
+	s.readHeldPayloads()
 	for e := range s.transport.Poll(s.transportTime) {
 		switch e.Kind {
 		case netcode.EventConnected:
@@ -31,10 +34,12 @@ func (s *Server) Receive(gap clock.Gap, silence time.Duration) {
 			s.connsByIndex[e.ClientIndex].transportClosed(s.transport.Client(e.ClientIndex).Reason)
 		}
 	}
+	s.records.BeginBatch()
 	for i, c := range s.conns {
 		prefetchAdvance(s.conns[i:])
 		c.advance()
 	}
+	s.records.EndBatch()
 	s.updateFollowers()
 	s.watchForCutOff(gap)
 	s.conns = slices.DeleteFunc(s.conns, func(c *conn) bool { return c.stage == stageGone })
@@ -98,6 +103,7 @@ func (s *Server) send(noCaptureSoon bool) {
 	s.transport.Flush()
 	s.noCaptureSoon = noCaptureSoon
 	s.load = s.countLoad()
+	s.continueLastStates()
 	s.sendPool.send(s.conns)
 	s.noCaptureSoon = false
 	s.records.Store.ClearChanges()

@@ -1,6 +1,10 @@
 package server
 
-import "github.com/libnetcode/libnetcode/replication/internal/store"
+import (
+	"github.com/libnetcode/libnetcode/replication/internal/bitset"
+	"github.com/libnetcode/libnetcode/replication/internal/snapshot"
+	"github.com/libnetcode/libnetcode/replication/internal/store"
+)
 
 // sendLastStates gives each client the last state of the records that a change of level or a load is about to remove. For a
 // load, it does the same for those that have been destroyed since the last send.
@@ -11,21 +15,55 @@ func (s *Server) sendLastStates(isEnding func(store.ID) bool, isLoad bool) {
 		return
 	}
 	unsettledRecords, unsettledViewers := s.records.Interest.Unsettled()
-	made := map[store.ID]*store.Tombstone{}
-	tombstoneOf := func(id store.ID) *store.Tombstone {
-		if made[id] != nil || unsettledRecords[id] || !isEnding(id) {
-			return made[id]
+	last := make(snapshot.LastStates, len(s.state.Tables))
+	for i, captured := range s.records.Store.Types {
+		for slot := range s.slotsInAnyScope(captured).All() {
+			id := captured.IDs[slot]
+			if unsettledRecords[id] || !isEnding(id) {
+				continue
+			}
+			if s.state.CheckExists(id) == nil {
+				last[i].Add(s.records.LastState(id))
+			} else if dead := s.records.Store.TombstoneOf(id); dead != nil && isLoad {
+				last[i].Add(s.records.Store.CopyForNextTick(dead))
+			}
+			s.lastStatesWork -= snapshot.TombstoneWork
 		}
-		if s.state.CheckExists(id) == nil {
-			made[id] = s.records.LastState(id)
-		} else if dead := s.records.Store.TombstoneOf(id); dead != nil && isLoad {
-			made[id] = s.records.Store.CopyForNextTick(dead)
-		}
-		return made[id]
 	}
+
+	scratch := &s.sendPool.workers[0].scratch
 	for _, c := range s.conns {
-		if c.isPlayer() && !unsettledViewers[c.player.Viewer] {
-			c.replicator.sender.SendLastStates(&s.sendPool.workers[0].scratch, tombstoneOf, !isLoad)
+		switch {
+		case !c.isPlayer():
+		case !isLoad && unsettledViewers[c.player.Viewer]: // it still takes its turn to start the next level
+			c.replicator.sender.BeginLastStates(scratch, nil, &s.lastStatesWork)
+		case !isLoad:
+			c.replicator.sender.BeginLastStates(scratch, last, &s.lastStatesWork)
+		case !unsettledViewers[c.player.Viewer]:
+			c.replicator.sender.SendLastStates(scratch, last)
 		}
 	}
+}
+
+// slotsInAnyScope returns the slots of a table whose records some client may hold.
+func (s *Server) slotsInAnyScope(captured *store.Captured) bitset.Set {
+	slots := bitset.New(captured.Type.Capacity)
+	for _, c := range s.conns {
+		if c.isPlayer() {
+			for w, word := range c.player.Viewer.Types[captured.Type.Index].Scope {
+				slots[w] |= word
+			}
+		}
+	}
+	return slots
+}
+
+// continueLastStates sends the last states that earlier frames have had no time for, a client at a time.
+func (s *Server) continueLastStates() {
+	for _, c := range s.conns {
+		if c.isPlayer() && s.replicatesState() {
+			c.replicator.sender.ContinueLastStates(&s.sendPool.workers[0].scratch, &s.lastStatesWork)
+		}
+	}
+	s.lastStatesWork = snapshot.WorkPerFrame
 }

@@ -92,7 +92,7 @@ func (s *Server) markReady(p *player, level uint64) {
 // enterLevel notes that a player is in the present level, and returns its ClientReady event.
 func (s *Server) enterLevel(slot int) event.Event {
 	ready := s.reporter.LevelEvent(event.ClientReady, slot)
-	ready.Rejoin = s.roster.NeedsNoSpawn(slot, s.state)
+	ready.Rejoin = s.roster.NeedsNoSpawn(slot, s.state, s.records)
 	s.roster.At(slot).EnteredLevel = s.state.Level.Number
 	return ready
 }

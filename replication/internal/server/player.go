@@ -83,7 +83,7 @@ func (s *Server) removePlayer(p *player, why join.Close) {
 	}
 	left.Rejoin = p.HasGrace || s.records.KeepsFor(p.ID)
 	if left.Rejoin && p.Ready {
-		p.HadCharacter = s.roster.HasCharacter(p.slot, s.state)
+		p.HadCharacter = s.roster.HasCharacter(p.slot, s.state, s.records)
 	}
 
 	s.removeSuccessor(p.ID)

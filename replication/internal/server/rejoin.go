@@ -35,9 +35,9 @@ func (s *Server) keepForReturn(slot int) {
 	isKept := s.records.Park(p.ID) || p.HasGrace
 	changesWorld := isKept
 	var borrowed []store.ID
-	s.records.EachRecord(func(id store.ID) {
-		if s.records.OwnerOf(id) != slot {
-			return
+	for _, id := range s.records.OwnedBy(slot) {
+		if !s.state.Owns(slot, id) { // it has gone with its parent
+			continue
 		}
 		boundTo, isBound := s.records.BoundTo(id)
 		changesWorld = changesWorld || isBound
@@ -50,7 +50,7 @@ func (s *Server) keepForReturn(slot int) {
 		default:
 			s.records.Orphan(id)
 		}
-	})
+	}
 	for _, id := range borrowed {
 		if boundTo, exists := s.records.BoundTo(id); exists { // it may have gone with its parent
 			s.returnToPlayer(id, boundTo)

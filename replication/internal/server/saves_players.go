@@ -85,7 +85,7 @@ func (s *Server) resetPlayersForLoad() (hadCharacters []int) {
 		if p == nil {
 			continue
 		}
-		if p.Connected && p.Ready && p.WasSpawned() && s.roster.HasCharacter(slot, s.state) {
+		if p.Connected && p.Ready && p.WasSpawned() && s.roster.HasCharacter(slot, s.state, s.records) {
 			hadCharacters = append(hadCharacters, slot)
 		}
 		s.grant(p, &interest.Change{Verb: interest.Reloaded})
@@ -123,11 +123,13 @@ func (s *Server) restorePlayers(players map[uint64]*savedPlayer) {
 	for _, saved := range absent {
 		s.awaitSavedPlayer(saved)
 	}
+	s.records.BeginBatch()
 	for _, p := range s.players {
 		if p != nil && s.records.HasParked(p.ID) {
 			s.unparkAfterLoad(p)
 		}
 	}
+	s.records.EndBatch()
 }
 
 func (s *Server) restorePlayer(saved *savedPlayer, slot int) {
@@ -193,7 +195,7 @@ func (s *Server) announceLoad(players map[uint64]*savedPlayer, hadCharacters []i
 		}
 	}
 	for _, slot := range hadCharacters {
-		if !s.roster.HasCharacter(slot, s.state) {
+		if !s.roster.HasCharacter(slot, s.state, s.records) {
 			s.events.Push(s.enterLevel(slot))
 		}
 	}

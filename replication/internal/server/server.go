@@ -93,7 +93,9 @@ type Server struct {
 	connsByIndex  []*conn // by the transport's own slots
 	sendPool      *sendPool
 	load          snapshot.Load // of the send that is under way
-	inputScratch  codec.State
+	// lastStatesWork is how much more of that work this frame may do.
+	lastStatesWork snapshot.Work
+	inputScratch   codec.State
 	// noCaptureSoon is set during a send if the game has left out its ticks, as in a pause, or is closing the session. A
 	// message to a record then leaves without waiting for that record's next capture.
 	noCaptureSoon bool

@@ -25,6 +25,8 @@ type levelEnd struct {
 	destroyed map[store.ID]bool
 	// paused is set if the server has stopped running ticks, so that a tombstone which needs a capture would never leave.
 	paused bool
+	// past is nil unless there are last states that have yet to be sent.
+	past *pastLevel
 }
 
 // EndLevel forgets that the client held any record that is not persistent. It is given the new level's number.
@@ -36,15 +38,15 @@ func (s *Sender) EndLevel(nextLevel uint64) {
 			destroyed[dead.ID] = s.holds(dead, s.tick) || s.levelEnd.destroyed[dead.ID]
 		}
 	}
-	s.levelEnd = levelEnd{nextLevel: nextLevel, lastTick: s.world.Tick, destroyed: destroyed}
+	s.levelEnd = levelEnd{nextLevel: nextLevel, lastTick: s.world.Tick, destroyed: destroyed, past: s.levelEnd.past}
+	s.levelEnd.past.keepStates(s)
 
 	maps.DeleteFunc(s.tombstones.addressed, func(_ groupSlot, id store.ID) bool {
 		return !s.types[id.Type()].Type.Persistent && !destroyed[id]
 	})
 	for i := range s.groups {
 		if p := &s.groups[i]; !p.recordType.Type.Persistent {
-			p.states = p.states[:0]
-			clear(p.pending)
+			p.dropAll()
 		}
 	}
 	for i := range s.types {
@@ -81,7 +83,7 @@ func (s *Sender) endsWithLevel(t *unsentTombstone) bool {
 }
 
 func (s *Sender) canMarkLevelEnd() bool {
-	if s.levelEnd.nextLevel == 0 || !s.fragments.HasRoom() {
+	if s.levelEnd.nextLevel == 0 || s.levelEnd.past != nil || !s.fragments.HasRoom() {
 		return false
 	}
 	for _, needsTombstone := range s.levelEnd.destroyed {

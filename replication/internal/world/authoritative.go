@@ -20,9 +20,11 @@ type Authoritative struct {
 	reporter *Reporter
 	listener Listener
 
+	owned     []ownedList // by player slot
 	holdings  holdings
 	quotaUsed map[quota]int
 	parked    parked
+	batch     batch
 	// beingDestroyed is the records whose children are being destroyed, outermost first.
 	beingDestroyed []store.ID
 }
@@ -49,6 +51,7 @@ func NewAuthoritative(state *State, reporter *Reporter, listener Listener, memor
 func (a *Authoritative) Create(recordType, owner int) store.ID {
 	id, created := a.Store.CreateBelow(recordType, owner, a.capacityFor(owner, recordType))
 	if created {
+		a.noteOwner(id, owner)
 		a.reporter.Record(event.RecordCreated, id, owner, 0)
 		a.listener.RecordCreated(id, owner)
 	}
@@ -122,8 +125,8 @@ func (a *Authoritative) copyRow(id store.ID) *pool.Buffer {
 func (a *Authoritative) reportDestroyed(id store.ID, owner int, lastRow *pool.Buffer) {
 	a.reporter.Removal(event.RecordDestroyed, id, owner, lastRow)
 	a.releaseQuota(id)
-	delete(a.holdings.heldForRejoin, id)
-	delete(a.holdings.bound, id)
+	a.holdings.heldForRejoin.remove(id)
+	a.holdings.bound.remove(id)
 }
 
 // EachRecord calls a function for every record. The function may destroy the record that it is given.

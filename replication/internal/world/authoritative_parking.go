@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -96,19 +97,14 @@ func (a *Authoritative) gather(clientID uint64, picks func(t *schema.Type, isBou
 			f.ids = append(f.ids, id)
 		}
 	}
-	for _, table := range a.state.Tables {
-		picksUnbound := picks(table.Type, false)
-		if table.Type.Singleton || (!picksUnbound && (len(a.holdings.bound) == 0 || !picks(table.Type, true))) {
-			continue
-		}
-		for _, id := range table.All {
-			_, isBound := a.BoundTo(id)
-			if player, found := a.PlayerOf(id); found && player == clientID && (picksUnbound || isBound) {
-				add(id)
-			}
+	for _, id := range a.recordsOf(clientID) {
+		t := a.state.Schema.Types[id.Type()]
+		if _, isBound := a.BoundTo(id); !t.Singleton && picks(t, isBound) {
+			add(id)
 		}
 	}
-	if len(f.ids) > 0 {
+	if len(f.ids) > 0 && !a.batch.hasFreshTree {
+		a.batch.hasFreshTree = a.batch.isOpen
 		a.refreshTree()
 	}
 	f.ids = slices.DeleteFunc(f.ids, func(id store.ID) bool { return a.state.CheckExists(id) != nil }) // it died with its parent
@@ -216,37 +212,44 @@ func CapacityFor(known []*schema.Type, t *schema.Type) int {
 // A record gets its old id unless another has taken its table slot. If it gets a new id, so does every ref to it.
 func (a *Authoritative) Unpark(clientID uint64, slot int, known []*schema.Type) bool {
 	records := a.parked.take(clientID)
-	ids, renamed := a.claimIDs(records, known)
+	ids := a.claimIDs(records, known)
 	a.reporter.IsMoving = true
 	for i, id := range ids {
 		record := &records[i]
 		a.fill(id, record)
 		if record.Owned {
 			a.Store.SetOwner(id, slot)
+			a.noteOwner(id, slot)
 		}
 		a.reporter.Record(event.RecordCreated, id, a.OwnerOf(id), 0)
 	}
 	a.reporter.IsMoving = false
-	a.renameRefs(renamed)
 
 	for i, id := range ids {
 		t := a.state.Schema.Types[id.Type()]
 		row := a.state.Tables[id.Type()].Row(id.Index())
+		copy(row, refsOf(t).rewritten(row, a.batch.newID))
 		if parent := hierarchy.ParentIn(t, row); parent != 0 && records[i].ParentPose != nil && a.state.CheckExists(parent) != nil {
 			hierarchy.Detach(t, row, records[i].ParentPose)
 		}
 	}
 	if len(ids) > 0 {
-		a.refreshTree()
+		a.batch.hasUnparked = true
+		a.batch.hasFreshTree = false
+	}
+	if !a.batch.isOpen {
+		a.EndBatch()
 	}
 	return len(ids) > 0
 }
 
-// claimIDs makes an empty record for each parked one. The map has the new id of each that could not keep its own.
-func (a *Authoritative) claimIDs(records []save.Record, known []*schema.Type) (ids []store.ID, renamed map[store.ID]store.ID) {
+// claimIDs makes an empty record for each parked one. The batch gets the new id of each that could not keep its own.
+func (a *Authoritative) claimIDs(records []save.Record, known []*schema.Type) (ids []store.ID) {
 	capacityOf := func(id store.ID) int { return CapacityFor(known, a.state.Schema.Types[id.Type()]) }
 	ids = make([]store.ID, len(records))
-	renamed = map[store.ID]store.ID{}
+	if a.batch.renamed == nil {
+		a.batch.renamed = map[store.ID]store.ID{}
+	}
 	for i := range records {
 		if id := records[i].ID; id.Index() < capacityOf(id) && a.Store.CanRestore(id) {
 			a.Store.Restore(id)
@@ -257,23 +260,40 @@ func (a *Authoritative) claimIDs(records []save.Record, known []*schema.Type) (i
 		id := records[i].ID
 		if ids[i] == 0 {
 			ids[i], _ = a.Store.CreateBelow(id.Type(), store.OwnerServer, capacityOf(id))
-			renamed[id] = ids[i]
+			a.batch.renamed[id] = ids[i]
 		}
 	}
-	return ids, renamed
+	return ids
 }
 
-// renameRefs gives some records' new ids to every ref, in the world and in the parked records.
-func (a *Authoritative) renameRefs(renamed map[store.ID]store.ID) {
-	if len(renamed) == 0 {
+// batch lets many players leave or return in one frame, and share the passes over the whole world that each would need.
+type batch struct {
+	isOpen       bool
+	hasFreshTree bool
+	hasUnparked  bool
+	renamed      map[store.ID]store.ID // the new id of each record that has come back under one
+}
+
+func (b *batch) newID(id store.ID) store.ID { return cmp.Or(b.renamed[id], id) }
+
+// BeginBatch begins some calls of [Authoritative.Park], or some of [Authoritative.Unpark], between which the game does not run.
+func (a *Authoritative) BeginBatch() { a.batch.isOpen = true }
+
+// EndBatch ends those calls.
+func (a *Authoritative) EndBatch() {
+	if a.batch.hasUnparked {
+		a.renameRefs()
+		a.refreshTree()
+	}
+	a.batch = batch{}
+}
+
+// renameRefs gives the batch's new ids to every ref, in the world and in the parked records.
+func (a *Authoritative) renameRefs() {
+	if len(a.batch.renamed) == 0 {
 		return
 	}
-	replace := func(id store.ID) store.ID {
-		if newID, found := renamed[id]; found {
-			return newID
-		}
-		return id
-	}
+	replace := a.batch.newID
 	var refsByType []refs
 	for _, table := range a.state.Tables {
 		leaves := refsOf(table.Type)

@@ -10,24 +10,27 @@ import (
 // holdings is what ties records to client ids, apart from the present owner in a player slot.
 type holdings struct {
 	// heldForRejoin is the records that the server owns until a player returns.
-	heldForRejoin map[store.ID]uint64
+	heldForRejoin ties
 	// bound is the records that belong to a player for good, whoever owns them now.
-	bound map[store.ID]uint64
+	bound ties
 	// creators is the records that count against a player's quota.
 	creators map[store.ID]uint64
 }
 
 func newHoldings() holdings {
-	return holdings{heldForRejoin: map[store.ID]uint64{}, bound: map[store.ID]uint64{}, creators: map[store.ID]uint64{}}
+	return holdings{heldForRejoin: newTies(), bound: newTies(), creators: map[store.ID]uint64{}}
 }
 
 func (h *holdings) clone() holdings {
-	return holdings{heldForRejoin: maps.Clone(h.heldForRejoin), bound: maps.Clone(h.bound), creators: maps.Clone(h.creators)}
+	return holdings{
+		heldForRejoin: ties{clientOf: maps.Clone(h.heldForRejoin.clientOf)}, bound: ties{clientOf: maps.Clone(h.bound.clientOf)},
+		creators: maps.Clone(h.creators),
+	}
 }
 
 // describe fills in the client ids of a saved record that no connected player owns.
 func (h *holdings) describe(record *save.Record) {
-	record.OwnerID, record.Owned = h.heldForRejoin[record.ID]
-	record.BoundTo, record.Bound = h.bound[record.ID]
+	record.OwnerID, record.Owned = h.heldForRejoin.clientOf[record.ID]
+	record.BoundTo, record.Bound = h.bound.clientOf[record.ID]
 	record.CreatorID, record.Requested = h.creators[record.ID]
 }

@@ -1,0 +1,55 @@
+package server
+
+import (
+	"slices"
+
+	"github.com/libnetcode/libnetcode/replication/internal/join"
+)
+
+// A connection's first payload has its hello, which costs a key exchange: as much as ten clients cost in a steady frame. So when many
+// connect at once, their hellos are read a few in each frame, in order of arrival.
+
+const (
+	hellosPerFrame = 32
+	// maxHeldPayloads is how many payloads are kept for a connection that awaits its turn. Any more are as if lost.
+	maxHeldPayloads = 4
+)
+
+// holdUntilItsTurn keeps a payload for a later frame, if it is the connection's first and this frame has had its share of those. It
+// reports whether the payload must not be read now.
+func (c *conn) holdUntilItsTurn(payload []byte) bool {
+	if c.hasHadTurn || c.takeTurn() {
+		return false
+	}
+	if len(c.heldPayloads) < maxHeldPayloads {
+		c.heldPayloads = append(c.heldPayloads, slices.Clone(payload))
+	}
+	return true
+}
+
+func (c *conn) takeTurn() bool {
+	c.hasHadTurn = c.server.admission.hellos < hellosPerFrame
+	if c.hasHadTurn {
+		c.server.admission.hellos++
+	}
+	return c.hasHadTurn
+}
+
+// readHeldPayloads begins a frame's share of hellos with those that have waited.
+func (s *Server) readHeldPayloads() {
+	s.admission.hellos = 0
+	for _, c := range s.conns {
+		if c.heldPayloads == nil {
+			continue
+		}
+		if c.stage == stageJoining { // the wait is not the client's fault
+			c.deadline = s.state.Now + join.Timeout
+		}
+		if c.takeTurn() {
+			for _, payload := range c.heldPayloads {
+				c.receivePayload(payload)
+			}
+			c.heldPayloads = nil
+		}
+	}
+}

@@ -99,21 +99,58 @@ func (l *sendStates) move(to, from int) {
 // group that the client may not see, or writes itself.
 func (l *sendStates) markChanged(set bitset.Set, list []int32) {
 	const seekCost = 4 // in states that could be swept instead
-	if len(list)*seekCost < len(l.states) {
+	switch {
+	case len(l.states) == 0:
+	case len(list) < len(l.states) && l.hasNoGaps():
+		l.markListed(list)
+	case len(list)*seekCost < len(l.states):
 		for at, t := range l.among(list) {
-			if t.sendFlags&(visible|clientWrites) == visible {
+			if t.takesChanges() {
 				l.pending.Add(at)
 			}
 		}
-		return
+	default:
+		l.markMembers(set)
 	}
-	// Many slots have changed, so it is faster to visit every state and build each word of pending at once.
+}
+
+// takesChanges reports whether the client may see the group, and does not write it.
+func (t *sendState) takesChanges() bool { return t.sendFlags&(visible|clientWrites) == visible }
+
+// hasNoGaps reports whether the states are of consecutive slots, as they are when the client holds a whole table.
+func (l *sendStates) hasNoGaps() bool {
+	return int(l.states[len(l.states)-1].slot-l.states[0].slot) == len(l.states)-1
+}
+
+// markListed marks some sorted slots, among states that have no gaps.
+func (l *sendStates) markListed(slots []int32) {
+	states := l.states
+	first := states[0].slot
+	var w uint
+	var word uint64 // of pending, which is quicker to build in a register
+	for _, slot := range slots {
+		at := uint(slot - first)
+		if at >= uint(len(states)) || !states[at].takesChanges() {
+			continue
+		}
+		if at/64 != w {
+			l.pending[w] |= word
+			w, word = at/64, 0
+		}
+		word |= 1 << (at % 64)
+	}
+	l.pending[w] |= word
+}
+
+// markMembers visits every state, and builds each word of pending at once.
+func (l *sendStates) markMembers(set bitset.Set) {
 	for first := 0; first < len(l.states); first += 64 {
 		var word uint64
 		states := l.states[first:min(first+64, len(l.states))]
-		for i := range states {
-			if t := &states[i]; t.sendFlags&(visible|clientWrites) == visible {
-				word |= set.Bit(int(t.slot)) << (i & 63)
+		for i := len(states) - 1; i >= 0; i-- {
+			word <<= 1
+			if t := &states[i]; t.takesChanges() {
+				word |= set.Bit(int(t.slot))
 			}
 		}
 		l.pending[first/64] |= word

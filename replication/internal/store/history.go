@@ -1,8 +1,7 @@
 package store
 
 import (
-	"bytes"
-
+	"github.com/libnetcode/libnetcode/internal/prefetch"
 	"github.com/libnetcode/libnetcode/replication/internal/bitset"
 	"github.com/libnetcode/libnetcode/replication/internal/codec"
 	"github.com/libnetcode/libnetcode/replication/internal/schema"
@@ -73,9 +72,13 @@ func newHistory(g *schema.Group, depth int, memory *Memory) *History {
 // An entry is one version of one slot: two words for the tick at which it was captured, and then the state's words.
 const tickWords = 2
 
+func (h *History) indexOf(slot int, version uint32) int {
+	return int(version&(h.Depth-1))*len(h.Versions) + slot
+}
+
 func (h *History) entry(slot int, version uint32) []uint32 {
 	size := tickWords + h.Group.Words
-	return h.entries[(int(version&(h.Depth-1))*len(h.Versions)+slot)*size:][:size]
+	return h.entries[h.indexOf(slot, version)*size:][:size]
 }
 
 func tickOf(entry []uint32) Tick { return Tick(entry[0]) | Tick(entry[1])<<32 }
@@ -95,6 +98,21 @@ func (h *History) At(slot int, tick Tick) (version uint32, words []uint32) {
 		}
 	}
 	return 0, nil
+}
+
+// Prefetch starts to load the states that some slots had a number of versions ago. The slots must be in order.
+func (h *History) Prefetch(slots []int32, back uint32) {
+	size := tickWords + h.Group.Words
+	var start, end int // a run of neighbouring entries
+	for _, slot := range slots {
+		at := h.indexOf(int(slot), h.Versions[slot]-back)
+		if at != end {
+			prefetch.Slice(h.entries[start*size : end*size])
+			start = at
+		}
+		end = at + 1
+	}
+	prefetch.Slice(h.entries[start*size : end*size])
 }
 
 // ChangedAt returns the tick at which a slot's newest state was captured.
@@ -121,47 +139,53 @@ func (h *History) Stamps(slot int) []uint32 {
 	return h.fieldVersions[slot*fields : (slot+1)*fields]
 }
 
-// capture quantises the fields in which a row differs from its shadow, or every field if the shadow is nil. It makes a new
-// version only if the quantised state differs, so a change that is below a field's precision is not sent.
-func (h *History) capture(slot int, row, shadow []byte, tick Tick, faults *faultTally) (changed bool) {
-	fieldVersions := h.Stamps(slot)
-	next := h.Versions[slot] + 1
-	entry := h.entry(slot, next)
-	var state codec.State
-	state.Words = entry[tickWords:]
-	state.Bytes = h.Bytes(slot)
-	copy(state.Words, h.Words(slot))
+// capture quantises the fields in which some rows differ from their shadows, and returns the members of the batch that have a new
+// version. It makes one only if the quantised state differs, so a change that is below a field's precision is not sent.
+func (h *History) capture(batch *rowBatch, tick Tick, faults *faultTally) (changed uint64) {
+	g := h.Group
+	size := tickWords + g.Words
+	versions := h.Versions[batch.first:]
+	var next [64]int // where each member's next entry begins
+	for i := range bitset.Members(0, batch.members) {
+		newest := h.indexOf(batch.first+i, versions[i]) * size
+		next[i] = h.indexOf(batch.first+i, versions[i]+1) * size
+		copy(h.entries[next[i]:][:size], h.entries[newest:][:size])
+	}
 
-	for i := range h.Group.Fields {
-		f := &h.Group.Fields[i]
-		if shadow != nil && bytes.Equal(f.In(row), f.In(shadow)) {
-			continue
-		}
-		differs, fault := f.Quantise(&state, row)
-		if differs {
-			fieldVersions[i] = next
-			changed = true
-		}
-		if fault != codec.NoFault && !h.Group.IsExactCopy { // the group that it copies has the same fault
-			faults.add(h.Group.Type.Name, f, fault)
+	var state codec.State
+	for field := range g.Fields {
+		f := &g.Fields[field]
+		for i := range bitset.Members(0, batch.differingIn(f)) {
+			state.Words = h.entries[next[i]+tickWords:]
+			if g.Bytes > 0 {
+				state.Bytes = h.Bytes(batch.first + i)
+			}
+			differs, fault := f.Quantise(&state, batch.rows[i*batch.size:])
+			if differs {
+				h.fieldVersions[(batch.first+i)*len(g.Fields)+field] = versions[i] + 1
+				changed |= 1 << i
+			}
+			if fault != codec.NoFault && !g.IsExactCopy { // the group that it copies has the same fault
+				faults.add(g.Type.Name, f, fault)
+			}
 		}
 	}
-	if changed {
-		entry[0] = uint32(tick)
-		entry[1] = uint32(tick >> 32)
-		h.Versions[slot] = next
-		h.markChanged(slot)
+
+	for i := range bitset.Members(0, changed) {
+		h.entries[next[i]] = uint32(tick)
+		h.entries[next[i]+1] = uint32(tick >> 32)
+		versions[i]++
 	}
+	h.toSend()[batch.first/64] |= changed << (batch.first % 64)
 	return changed
 }
 
-// markChanged has a slot sent, at once or at its profile's next send.
-func (h *History) markChanged(slot int) {
+// toSend returns the set in which to put a slot to have it sent, at once or at its profile's next send.
+func (h *History) toSend() bitset.Set {
 	if h.delayed != nil {
-		h.delayed.Add(slot)
-	} else {
-		h.Changed.Add(slot)
+		return h.delayed
 	}
+	return h.Changed
 }
 
 // changedNow reports whether the newest version changed any part of a declared field.

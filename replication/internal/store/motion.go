@@ -55,7 +55,7 @@ func (w *World) findStopped(h *History) (marked bool) {
 		default:
 			h.moving.Remove(slot)
 		}
-		h.markChanged(slot)
+		h.toSend().Add(slot)
 		marked = true
 	}
 	return marked

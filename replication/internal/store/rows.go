@@ -6,21 +6,54 @@ import (
 	"slices"
 
 	"github.com/libnetcode/libnetcode/replication/internal/bitset"
+	"github.com/libnetcode/libnetcode/replication/internal/codec"
 )
 
 // This file captures what the game has written to rows, in two steps. Quantising a row writes only to that row's own memory, so
 // workers share out a busy table. Reporting the changes to the watcher comes afterwards, on one goroutine and in order of slot.
 
 const (
-	// chunkRows is how many rows are compared with their shadow at once. Most chunks of a large table are
-	// at rest, and one long comparison is much faster than many short ones.
-	chunkRows = 8
 	// blockRows is how many rows a worker takes at a time. Their bits fill whole words of each set of slots, so no two workers
 	// write to the same word.
 	blockRows = 512
 	// minSharedRows is how many rows must have changed in a table's last capture for the next to be worth waking the workers.
 	minSharedRows = 1024
 )
+
+// rowBatch is some rows whose slots are in one word of a set. They are quantised one field at a time, which keeps the loops short.
+type rowBatch struct {
+	first   int    // a slot
+	members uint64 // bit i is for the row i slots after that
+	size    int    // of a row
+	// rows and shadows begin at the first slot. shadows is nil for a new record.
+	rows, shadows []byte
+}
+
+// differingIn returns the members in which a field differs from the shadow.
+func (b *rowBatch) differingIn(f *codec.Field) (differing uint64) {
+	if b.shadows == nil {
+		return b.members
+	}
+	size := f.Size()
+	for i := range bitset.Members(0, b.members) {
+		at := i*b.size + f.Offset
+		if !isSame(b.rows[at:at+size], b.shadows[at:at+size]) {
+			differing |= 1 << (i & 63)
+		}
+	}
+	return differing
+}
+
+// isSame is [bytes.Equal] for a field's value. Most are too short to be worth a call.
+func isSame(a, b []byte) bool {
+	for len(a) >= 4 && len(a) <= 16 {
+		if [4]byte(a) != [4]byte(b) {
+			return false
+		}
+		a, b = a[4:], b[4:]
+	}
+	return len(a) == 0 || bytes.Equal(a, b)
+}
 
 // rowScratch is one worker's memory.
 type rowScratch struct {
@@ -81,43 +114,72 @@ func (w *World) captureRow(c *Captured, slot int, isNew bool) {
 	c.settle(slot / 64)
 }
 
+// quantiseRows quantises the rows that differ from their shadows, up to 64 at a time.
 func (w *World) quantiseRows(c *Captured, from, to int, scratch *rowScratch) {
-	stride := c.Type.Size
-	for first := from; first < to; first += chunkRows {
-		end := min(first+chunkRows, to)
-		if bytes.Equal(c.table.Rows[first*stride:end*stride], c.shadow[first*stride:end*stride]) {
-			continue
-		}
-		for slot := first; slot < end; slot++ {
-			if c.Live.Has(slot) && !bytes.Equal(c.table.Row(slot), c.Row(slot)) {
-				w.quantiseRow(c, slot, false, scratch)
+	for first := from; first < to; first = first/64*64 + 64 {
+		differing := c.findDiffering(first, min(first/64*64+64, to))
+		switch {
+		case differing == 0:
+		case c.Type.HasLists():
+			for i := range bitset.Members(0, differing) {
+				w.quantiseRow(c, first+i, false, scratch)
 			}
+		default:
+			size := c.Type.Size
+			w.quantise(c, &rowBatch{first, differing, size, c.table.Rows[first*size:], c.shadow[first*size:]}, scratch)
 		}
 	}
 }
 
-// quantiseRow adds a version to each group in which a row has changed. A new record has no shadow to be compared with.
-func (w *World) quantiseRow(c *Captured, slot int, isNew bool, scratch *rowScratch) {
-	written := c.table.Row(slot)
-	captured := c.Row(slot)
-	row := c.Type.Trimmed(written, scratch.row)
-	shadow := []byte(nil)
-	if !isNew {
-		shadow = c.Type.Trimmed(captured, scratch.shadow)
+// findDiffering returns a bit for each record that differs from its shadow, among slots in one word of a set. Bit 0 is for the first.
+func (c *Captured) findDiffering(from, to int) (differing uint64) {
+	size := c.Type.Size
+	rows, shadows := c.table.Rows[from*size:to*size], c.shadow[from*size:to*size]
+	if bytes.Equal(rows, shadows) { // as most of a large table is, and one long comparison is much faster than many short ones
+		return 0
 	}
-	for _, h := range c.histories {
-		if h.capture(slot, row, shadow, w.Tick, &scratch.faults) {
-			c.table.Ticks[slot] = w.Tick
-			h.unreported.Add(slot)
+	for i := range to - from {
+		if !bytes.Equal(rows[i*size:][:size], shadows[i*size:][:size]) {
+			differing |= 1 << (i & 63)
 		}
+	}
+	return differing & (c.Live[from/64] >> (from % 64))
+}
+
+// quantiseRow quantises one row. A new record has no shadow to be compared with.
+func (w *World) quantiseRow(c *Captured, slot int, isNew bool, scratch *rowScratch) {
+	batch := rowBatch{first: slot, members: 1, size: c.Type.Size, rows: c.Type.Trimmed(c.table.Row(slot), scratch.row)}
+	if !isNew {
+		batch.shadows = c.Type.Trimmed(c.Row(slot), scratch.shadow)
+	}
+	w.quantise(c, &batch, scratch)
+}
+
+// quantise adds a version to each group in which a row of a batch has changed, and updates the shadows.
+func (w *World) quantise(c *Captured, batch *rowBatch, scratch *rowScratch) {
+	word, shift := batch.first/64, batch.first%64
+	var anyChanged uint64
+	for _, h := range c.histories {
+		changed := h.capture(batch, w.Tick, &scratch.faults)
+		anyChanged |= changed
+		h.unreported[word] |= changed << shift
 		simulatedByClients := h.Group.Predicted || w.Schema.Lockstep
 		if simulatedByClients && h.Group.ExactCopy == nil {
 			// The state is exact, so this only corrects invalid values. Clients will go on from the corrected ones.
-			h.Group.Dequantise(written, h.State(slot))
+			for slot := range bitset.Members(word, batch.members<<shift) {
+				h.Group.Dequantise(c.table.Row(slot), h.State(slot))
+			}
 		}
 	}
-	copy(captured, written)
-	c.differing.Add(slot)
+	for slot := range bitset.Members(word, anyChanged<<shift) {
+		c.table.Ticks[slot] = w.Tick
+	}
+	c.differing[word] |= batch.members << shift
+
+	// The rows in between equal their shadows, or are free.
+	from := (batch.first + bits.TrailingZeros64(batch.members)) * batch.size
+	to := (batch.first + bits.Len64(batch.members)) * batch.size
+	copy(c.shadow[from:to], c.table.Rows[from:to])
 }
 
 // reportRows reports the rows that have been quantised, in the slots from one up to just below another.

@@ -75,6 +75,7 @@ func describeLeaf(out *valueInfo, leaf *replication.Leaf) {
 		field:          C.int(leaf.Field),
 		bits:           C.int(leaf.Bits),
 		transform_part: C.int(leaf.Places),
+		transform_axis: C.int(leaf.Axis),
 	}
 	putName(&out.path[0], leaf.Path)
 	putName(&out.type_name[0], leaf.Type.Name)

@@ -154,7 +154,9 @@ struct netcode_value_info_t {
     int is_event;
     /* A NETCODE_TRANSFORM part. A record type has a transform if one of its values is the position. */
     int transform_part;
-    int reserved[6];
+    /* For a transform's rotation that is an angle: the axis that it turns about, as 0 for x, 1 for y or 2 for z. */
+    int transform_axis;
+    int reserved[5];
 };
 
 /* Describes one value of a struct. index runs from 0 to the struct's value_count - 1. */

@@ -65,6 +65,8 @@ type Leaf struct {
 	Bits int
 	// Places is the part that the leaf plays in its record type's transform, if any.
 	Places TransformPart
+	// Axis is the axis that a transform's rotation turns about, if that is an angle: 0 for x, 1 for y and 2 for z.
+	Axis int
 }
 
 // TransformPart is one of the fields of a transform.
@@ -175,6 +177,9 @@ func markTransform(leaves []Leaf, t *schema.Type) {
 		if leaf != nil {
 			leaves[t.LeafIndex(leaf.Name)].Places = TransformPosition + TransformPart(i)
 		}
+	}
+	if rotation := t.Transform.Rotation; rotation != nil && rotation.Kind == codec.Angle {
+		leaves[t.LeafIndex(rotation.Name)].Axis = t.Transform.Axis
 	}
 }
 

@@ -143,7 +143,9 @@ namespace LibNetcode
         internal int is_event;
         /// <summary>A NETCODE_TRANSFORM part. A record type has a transform if one of its values is the position.</summary>
         public int TransformPart;
-        internal fixed int reserved[6];
+        /// <summary>For a transform's rotation that is an angle: the axis that it turns about, as 0 for x, 1 for y or 2 for z.</summary>
+        public int TransformAxis;
+        internal fixed int reserved[5];
     }
 
     /// <summary>The settings of a session. Call netcode_default_session_config, and then change the fields that you need.

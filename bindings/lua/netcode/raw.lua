@@ -140,7 +140,9 @@ struct netcode_value_info_t {
     int is_event;
     /* A NETCODE_TRANSFORM part. A record type has a transform if one of its values is the position. */
     int transform_part;
-    int reserved[6];
+    /* For a transform's rotation that is an angle: the axis that it turns about, as 0 for x, 1 for y or 2 for z. */
+    int transform_axis;
+    int reserved[5];
 };
 // The settings of a session. Call netcode_default_session_config, and then change the fields that you need.
 // netcode_session_create copies the config and its strings.
@@ -1802,7 +1804,7 @@ return {
         netcode_server_config_t = {size = 128, offsets = {protocol_id = 0, private_key = 8, allocator_context = 40, allocate_function = 48, free_function = 56, network_simulator = 64, callback_context = 72, connect_disconnect_callback = 80, send_loopback_packet_callback = 88, override_send_and_receive = 96, send_packet_override = 104, receive_packet_override = 112, max_connect_token_lifetime = 120}},
         netcode_conditions_t = {size = 72, offsets = {size = 0, bytes_per_second = 4, queue = 8, latency = 16, jitter = 24, loss = 32, loss_burst = 40, duplicate = 48, reorder = 56, reorder_delay = 64}},
         netcode_struct_info_t = {size = 312, offsets = {name = 0, kind = 256, type = 260, bytes = 264, capacity = 268, optional_count = 272, value_count = 276, reserved = 280}},
-        netcode_value_info_t = {size = 568, offsets = {path = 0, type_name = 256, kind = 512, count = 516, offset = 520, bytes = 524, field = 528, bits = 532, is_event = 536, transform_part = 540, reserved = 544}},
+        netcode_value_info_t = {size = 568, offsets = {path = 0, type_name = 256, kind = 512, count = 516, offset = 520, bytes = 524, field = 528, bits = 532, is_event = 536, transform_part = 540, transform_axis = 544, reserved = 548}},
         netcode_session_config_t = {size = 232, offsets = {size = 0, mode = 4, address = 8, address2 = 16, network_simulator = 24, host_handle = 32, host_transport = 40, congestion = 44, send_bytes_per_second = 48, max_clients = 52, protocol_id = 56, private_key = 64, max_connect_token_lifetime = 96, accept_only = 100, local_client_id = 104, admission_timeout = 112, allow_insecure_joins = 116, timeout = 120, stall_timeout = 124, input_delay = 128, max_rollback = 132, correction_time = 136, max_extrapolation = 140, max_rewind = 144, check_hashes = 148, wait_for_ready = 152, rejoin_grace = 156, build = 160, production = 168, threads = 172, observer_key = 176, disabled_extensions = 208, multipath = 212, ice = 216, host_timeout = 220, successor_timeout = 224, clip_history = 228}},
         netcode_memory_t = {size = 96, offsets = {fixed = 0, connection = 8, queues = 16, held_record = 24, changing_record = 32, reserved = 40}},
         netcode_event_t = {size = 192, offsets = {type = 0, client_index = 4, client_id = 8, record_id = 16, record_type = 24, reason = 28, code = 32, bytes = 36, data = 40, undelivered = 48, channel = 52, message_type = 56, key = 60, update = 64, result = 68, stream_id = 72, offset = 80, size = 88, request_id = 96, field = 104, late = 108, tick = 112, provisional_id = 120, level = 128, rejoin = 136, reserved = 140}},

@@ -925,7 +925,9 @@ pub struct netcode_value_info_t {
     pub is_event: c_int,
     /// A NETCODE_TRANSFORM part. A record type has a transform if one of its values is the position.
     pub transform_part: c_int,
-    pub reserved: [c_int; 6],
+    /// For a transform's rotation that is an angle: the axis that it turns about, as 0 for x, 1 for y or 2 for z.
+    pub transform_axis: c_int,
+    pub reserved: [c_int; 5],
 }
 
 #[cfg(target_pointer_width = "64")]
@@ -941,7 +943,8 @@ const _: () = {
     assert!(core::mem::offset_of!(netcode_value_info_t, bits) == 532);
     assert!(core::mem::offset_of!(netcode_value_info_t, is_event) == 536);
     assert!(core::mem::offset_of!(netcode_value_info_t, transform_part) == 540);
-    assert!(core::mem::offset_of!(netcode_value_info_t, reserved) == 544);
+    assert!(core::mem::offset_of!(netcode_value_info_t, transform_axis) == 544);
+    assert!(core::mem::offset_of!(netcode_value_info_t, reserved) == 548);
 };
 
 /// The settings of a session. Call netcode_default_session_config, and then change the fields that you need.

@@ -1,6 +1,6 @@
-// Command generate writes everything that only repeats the C headers: each binding's raw declarations and enums, the C
-// functions that forward to Go, and a check that C's constants equal Go's. Run "go generate ./bindings/..." after
-// changing a header.
+// Command generate writes everything that only repeats the C headers: each binding's raw declarations and enums, most of
+// Godot's methods, the C functions that forward to Go, and a check that C's constants equal Go's. Run
+// "go generate ./bindings/..." after changing a header.
 //
 // Its tests fail if a generated file is stale, if the C compiler disagrees with a layout, or if a binding's hand-written
 // wrapper lacks a function or an event kind.
@@ -40,6 +40,15 @@ var outputs = map[string]func(*api) string{
 	"../../include/netcode/enums.hpp": cppEnums,
 
 	"../../unreal/Netcode/Source/NetcodeRuntime/Public/NetcodeEnums.h": unrealEnums,
+
+	"../../godot/src/generated.c":    godotAdapters,
+	"../../godot/src/generated.h":    godotHeader,
+	godotScripts + "config.gd":       godotConfig,
+	godotScripts + "constants.gd":    godotConstants,
+	godotScripts + "event.gd":        godotEvent,
+	godotScripts + "record_base.gd":  godotRecord,
+	godotScripts + "session_base.gd": godotSession,
+	godotScripts + "tick.gd":         godotTick,
 }
 
 func main() {

@@ -31,6 +31,7 @@ const (
 	cppFiles    = "include/netcode/*.hpp"
 	csharpFiles = "bindings/csharp/Netcode/*.cs"
 	unityFile   = "unity/com.libnetcode.netcode/Runtime/NetcodeSession.cs"
+	godotFiles  = "godot/src/*.c"
 	unrealFiles = "unreal/Netcode/Source/NetcodeRuntime/P*/NetcodeSubsystem.*"
 )
 
@@ -93,6 +94,18 @@ var functionWrappers = []wrapper{
 		},
 	},
 	{
+		binding: "Godot", files: []string{godotFiles, "godot/addons/netcode/*.gd", "godot/addons/netcode/generated/*.gd"}, evidence: godotCall,
+		leftOut: map[string]string{
+			"the addon has only sessions, and not the level of netcode.h": "client_* server_* default_*_config* address_equal parse_address set_token_version",
+			longerForm: "schema_create",
+			builtIn:    "sleep",
+
+			"the extension reads the whole schema at first":              "record_value schema_struct_index",
+			"each session ends with its node":                            "destroy_all",
+			"a failure is printed, and so is the log, in Godot's output": "set_assert_function set_printf_function",
+		},
+	},
+	{
 		binding: "browser", files: []string{"bindings/web/core/*.go", "bindings/web/src/*.ts"}, evidence: browserCall,
 		leftOut: map[string]string{
 			"a browser has only sessions, and not the level of netcode.h": "client_* server_* default_*_config* *address* " +
@@ -135,6 +148,8 @@ var eventWrappers = []wrapper{
 			"the core refuses every stream": "stream_*",
 		},
 	},
+	// Each event's signal is generated, but the extension must say what its data is.
+	{binding: "Godot", files: []string{"godot/src/session.c"}, evidence: eventConstant},
 	{
 		binding: "Unreal", files: []string{unrealFiles},
 		evidence: func(name string) []string {
@@ -242,6 +257,29 @@ func luaCall(name string) []string {
 		return append(call("player_set_role"), `"`+ending+`"`)
 	}
 	return call(name)
+}
+
+// godotMethodNames are the extension's methods that call a C function of another name. An empty one means that the
+// extension calls the function for itself.
+var godotMethodNames = map[string]string{
+	"init": "", "term": "", "set_log_function": "", "session_config_init": "", "schema_destroy": "", "address_to_string": "",
+	"random_bytes": "random_key", "schema_create_named": "schema_create", "schema_struct": "schema_structs",
+	"schema_value": "schema_values", "schema_member_name": "schema_members", "schema_max_encoded_bytes": "schema_encode",
+	"schema_message_type": "message_send", "schema_role": "player_set_role",
+	"record_data": "record_get", "record_drawn": "record_get", "record_slot": "record_column",
+	"session_table": "session_ids", "session_drawn_transforms": "session_transforms",
+}
+
+// godotCall looks for C that calls the function, and for GDScript that calls the extension's method.
+func godotCall(name string) []string {
+	method, isRenamed := godotMethodNames[name]
+	if !isRenamed {
+		method = strings.TrimPrefix(name, "network_")
+	}
+	if method == "" {
+		return call(name)
+	}
+	return append(call(name), `\.`+method+`\(`)
 }
 
 // browserExports are the core's exports whose names do not follow from the C function's.

@@ -1,0 +1,95 @@
+extends RefCounted
+## A spawner's note of one scene, and of the record that it stands for.
+
+var node: Node
+var record: NetcodeRecord
+var synchronizers: Array[NetcodeSynchronizer] = []
+## The record's last row, once it has been destroyed or has left scope.
+var last_row := {}
+## A placed scene belongs to its level, so it is hidden in place of being freed.
+var is_placed := false
+
+var _process_mode: Node.ProcessMode
+var _is_hidden := false
+
+
+func _init(root: Node) -> void:
+	node = root
+	_process_mode = root.process_mode
+	_find_synchronizers(root)
+
+
+## Returns whether the game has left the nodes alone, and not freed them.
+func is_whole() -> bool:
+	if not is_instance_valid(node):
+		return false
+	for synchronizer: Variant in synchronizers:
+		if not is_instance_valid(synchronizer):
+			synchronizers.assign(synchronizers.filter(is_instance_valid))
+			break
+	return true
+
+
+func bind(session: NetcodeSession, to: NetcodeRecord) -> void:
+	record = to
+	last_row = {}
+	for synchronizer in synchronizers:
+		synchronizer.session = session
+		synchronizer.record = to
+
+
+## A disabled node's bodies also leave the physics world.
+func set_hidden(is_hidden: bool) -> void:
+	if is_hidden == _is_hidden:
+		return
+	_is_hidden = is_hidden
+	node.process_mode = Node.PROCESS_MODE_DISABLED if is_hidden else _process_mode
+	if node is CanvasItem or node is Node3D:
+		node.visible = not is_hidden
+
+
+func capture(is_server: bool, is_in_tick: bool) -> void:
+	if not record or not is_whole():
+		return
+	var state: int = record._native.record_state(record._id)
+	for synchronizer in synchronizers:
+		synchronizer._capture(state, is_server, is_in_tick)
+
+
+## Takes what has changed in the nodes, and then gives them the record's row.
+func show_row(is_server: bool, is_in_tick: bool) -> void:
+	if not record or not is_whole():
+		return
+	var state: int = record._native.record_state(record._id)
+	for synchronizer in synchronizers:
+		synchronizer._capture(state, is_server, is_in_tick)
+		synchronizer._show(state, false)
+
+
+func show_drawn(is_server: bool) -> void:
+	var state: int = record._native.record_state(record._id)
+	for synchronizer in synchronizers:
+		if is_server:
+			synchronizer._capture(state, true, false)
+		var is_ticked := synchronizer.moved_by == NetcodeSynchronizer.MovedBy.TICKS
+		synchronizer._show(state, is_ticked or state == 0 or not synchronizer._is_source(is_server))
+
+
+func step(session: NetcodeSession, is_server: bool) -> void:
+	for synchronizer: Variant in synchronizers if is_whole() else []:
+		if not is_instance_valid(synchronizer) or not synchronizer.ticked.has_connections():
+			continue
+		if record and record.is_held():
+			show_row(is_server, true)  # an earlier step may have moved the record's parent
+			synchronizer.ticked.emit(session.running_tick, session.input_get(record.get_owner()))
+			capture(is_server, true)
+
+
+## A scene inside this one that is placed has a record of its own.
+func _find_synchronizers(parent: Node) -> void:
+	for child in parent.get_children():
+		if child is NetcodeSynchronizer:
+			if not child.placed_type or child.get_node_or_null(child.root_path) == node:
+				synchronizers.append(child)
+		else:
+			_find_synchronizers(child)

@@ -1,0 +1,65 @@
+extends RefCounted
+## Keeps one property of a node and one value of a record the same.
+
+var _path: String
+var _node: Node
+var _property: NodePath
+## The record's value and the node's, when they were last made the same.
+var _value: Variant
+var _shown: Variant
+
+
+func _init(path: String, node: Node, property: NodePath) -> void:
+	_path = path
+	_node = node
+	_property = property
+	_shown = _copy_of(node.get_indexed(property))
+
+
+## Adds the node's value to a row for NetcodeSession.place.
+func fill(row: Dictionary) -> void:
+	row[_path] = _node.get_indexed(_property)
+
+
+## Writes the property to the record, if something has changed it.
+func capture(record: NetcodeRecord) -> void:
+	if not is_instance_valid(_node):
+		return
+	var current: Variant = _node.get_indexed(_property)
+	if typeof(current) == typeof(_shown) and current == _shown:
+		return
+	_shown = _copy_of(current)
+	# If the record refuses the value, the next show() puts the record's own back.
+	_value = record.get_value(_path) if record.set_value(_path, current) == OK else null
+
+
+func show(record: NetcodeRecord, as_drawn: bool) -> void:
+	_show_value(record._native.record_get(record._id, _path, as_drawn))
+
+
+## Shows the value in a record's last row.
+func show_last(row: Dictionary) -> void:
+	if _path in row:
+		_show_value(row[_path])
+
+
+func _show_value(value: Variant) -> void:
+	if value == null or not is_instance_valid(_node):
+		return
+	var current: Variant = _node.get_indexed(_property)
+	if value == _value and typeof(current) == typeof(_shown) and current == _shown:
+		return
+	_value = value
+	var copy: Variant = _copy_of(value)
+	if typeof(current) == typeof(copy) and (copy is Array or copy is Dictionary):
+		var typed: Variant = current.duplicate()  # so that an Array[int] stays one
+		typed.assign(copy)
+		copy = typed
+	_node.set_indexed(_property, copy)
+	_shown = _copy_of(_node.get_indexed(_property))
+
+
+static func _copy_of(value: Variant) -> Variant:
+	if value is Array or value is Dictionary:
+		return value.duplicate(true)
+	return value.duplicate() if typeof(value) > TYPE_ARRAY else value

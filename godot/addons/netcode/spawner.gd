@@ -1,0 +1,278 @@
+class_name NetcodeSpawner
+extends Node
+## Keeps an instance of a scene for each record, on a server as on a client.
+##
+## An instance lasts while its record is drawn or simulated. To remove one, destroy its record: an
+## instance that is freed in any other way is made again. A record that a client has predicted keeps
+## its instance when the server confirms it. Each [NetcodeSynchronizer] in it gets the record.
+
+## An instance has been added to the tree, or a placed one has been shown.
+signal spawned(node: Node, record: NetcodeRecord)
+## An instance is about to be freed, or hidden if it is placed. Its properties have the record's
+## last values, so start a death effect here.
+signal despawned(node: Node, record: NetcodeRecord)
+
+const _Instance := preload("instance.gd")
+
+## The session whose records to follow. By default it is this node's parent.
+@export var session: NetcodeSession
+## The scene for each record type, by the type's name. It is read when the session starts.
+@export var scenes: Dictionary[StringName, PackedScene] = {}
+## The node to add instances to. By default it is this one.
+@export var spawn_parent: Node
+
+var _instances: Dictionary[int, _Instance] = {}
+## The scenes that [method place] has found, by their keys.
+var _placed: Dictionary[int, _Instance] = {}
+## For each type that is followed: the ids that were drawn, and simulated, when last looked at.
+var _drawn: Dictionary[StringName, PackedInt64Array] = {}
+var _simulated: Dictionary[StringName, PackedInt64Array] = {}
+## The instances to step in the running tick, in the order of their ids.
+var _stepping: Array[_Instance] = []
+## Whether a record may lack an instance even though those lists have not changed.
+var _is_stale := false
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_ENTER_TREE:
+		_attach()
+	elif what == NOTIFICATION_EXIT_TREE and is_instance_valid(session):
+		_detach()
+
+
+## Returns a record's instance, or null. A new record gets one by the next tick or frame.
+func find(record: NetcodeRecord) -> Node:
+	var instance: _Instance = _instances.get(record._id) if record else null
+	return instance.node if instance and instance.is_whole() else null
+
+
+## Makes a record of each scene under [param level] whose synchroniser has a
+## [member NetcodeSynchronizer.placed_type]. Only the changes to those records are then sent or
+## saved. Each scene is shown only while its record is drawn.
+## [br][br]Call it on every peer, once the level is in the tree: before
+## [method NetcodeSessionBase.level_ready] on a client, and before
+## [method NetcodeSessionBase.load_save] on a server.
+func place(level: Node) -> Error:
+	if not session or not session.is_running():
+		return NetcodeNative.new().refuse(
+			Netcode.ErrorCode.INVALID_HANDLE, "the session is not running"
+		)
+	if not level or not level.is_inside_tree():
+		return session._native.refuse(
+			Netcode.ErrorCode.INVALID_ARGUMENT, "the level is not in the tree"
+		)
+	var placed: Dictionary[int, _Instance] = {}
+	var keys := {}
+	var rows := {}
+	for synchronizer: NetcodeSynchronizer in level.find_children(
+		"*", "NetcodeSynchronizer", true, false
+	):
+		var root := synchronizer.get_node_or_null(synchronizer.root_path)
+		if not synchronizer.placed_type or not root:
+			continue
+		var key := synchronizer.placed_key
+		if key == 0:
+			key = String(level.get_path_to(root)).sha256_buffer().decode_s64(0)
+		if key in _placed and _placed[key].is_whole() and _placed[key].node == root:
+			placed[key] = _placed[key]
+		else:
+			placed[key] = _Instance.new(root)
+		synchronizer.session = session
+		keys.get_or_add(synchronizer.placed_type, []).append(key)
+		rows.get_or_add(synchronizer.placed_type, []).append(synchronizer._first_row())
+	for type: StringName in keys:
+		var error := session.place(type, keys[type], rows[type])
+		if error != OK:
+			return error
+		_follow(type)
+	_adopt(placed)
+	return OK
+
+
+## Some of the records may have arrived already, and have instances of the type's own scene.
+func _adopt(placed: Dictionary[int, _Instance]) -> void:
+	_placed = placed
+	_is_stale = true
+	for key in placed:
+		placed[key].is_placed = true
+		if not placed[key].record:
+			placed[key].set_hidden(true)
+		var record := session.find_record(key)
+		if record and _instances.get(record._id, placed[key]) != placed[key]:
+			_despawn(record._id)
+
+
+func _attach() -> void:
+	if not session:
+		session = get_parent() as NetcodeSession
+	if not session:
+		push_error("Netcode: %s needs a session, or to be the child of one" % get_path())
+		return
+	session._spawners.append(self)
+	session.started.connect(_start)
+	session.stopping.connect(_stop)
+	session.event_received.connect(_deliver)
+	if session.is_running():
+		_start()
+
+
+func _detach() -> void:
+	session._spawners.erase(self)
+	session.started.disconnect(_start)
+	session.stopping.disconnect(_stop)
+	session.event_received.disconnect(_deliver)
+	_stop()
+
+
+func _start() -> void:
+	for type in scenes:
+		if not scenes[type]:
+			session._native.refuse(
+				Netcode.ErrorCode.INVALID_ARGUMENT, "the spawner has no scene for " + type
+			)
+		elif session._native.schema_record_type(type) >= 0:
+			_follow(type)
+
+
+func _follow(type: StringName) -> void:
+	_drawn.get_or_add(type, PackedInt64Array())
+	_simulated.get_or_add(type, PackedInt64Array())
+
+
+func _stop() -> void:
+	_drawn = {}
+	_simulated = {}
+	_stepping = []
+	_placed = {}
+	for id: int in _instances.keys():
+		_despawn(id)
+
+
+func _deliver(event: NetcodeEvent) -> void:
+	var instance: _Instance = _instances.get(event.record_id)
+	if not instance or not instance.is_whole():
+		return
+	if event.type in [Netcode.EventType.RECORD_DESTROYED, Netcode.EventType.RECORD_LEFT_SCOPE]:
+		instance.last_row = event.data
+	for synchronizer: Variant in instance.synchronizers:
+		if is_instance_valid(synchronizer):
+			synchronizer.event_received.emit(event)
+
+
+func _replace(provisional_id: int, id: int) -> void:
+	if provisional_id in _instances:
+		_instances[id] = _instances[provisional_id]
+		_instances.erase(provisional_id)
+
+
+## The session calls this and the next three in each frame. A handler that they reach may stop the
+## session, so they loop over copies.
+func _capture() -> void:
+	var is_server := session.is_server()
+	for instance: _Instance in _instances.values():
+		instance.capture(is_server, false)
+
+
+func _begin_tick() -> void:
+	if _spawn_missing(_simulated, NetcodeRecord._State.SIMULATED):
+		_list_stepping()
+	var is_server := session.is_server()
+	for instance in _stepping:
+		instance.show_row(is_server, false)
+
+
+func _step() -> void:
+	var is_server := session.is_server()
+	for instance in _stepping:
+		instance.step(session, is_server)
+	for instance in _stepping:
+		instance.capture(is_server, true)
+
+
+func _draw() -> void:
+	var has_changed := _spawn_missing(_simulated, NetcodeRecord._State.SIMULATED)
+	has_changed = _spawn_missing(_drawn, NetcodeRecord._State.DRAWN) or has_changed
+	_is_stale = false
+	var is_server := session.is_server()
+	for id: int in _instances.keys():
+		var instance: _Instance = _instances.get(id)
+		if not instance:
+			continue
+		if not instance.is_whole():
+			_is_stale = true
+			_despawn(id)
+		elif has_changed and not instance.record.is_drawn() and not instance.record.is_simulated():
+			_despawn(id)
+		else:
+			instance.show_drawn(is_server)
+	if has_changed or _is_stale:
+		_list_stepping()
+
+
+## Spawns the records in a state that have no instance. Returns whether the lists have changed.
+func _spawn_missing(lists: Dictionary[StringName, PackedInt64Array], state: int) -> bool:
+	var native := session._native
+	var has_changed := _is_stale
+	for type: StringName in lists.keys():
+		if not session.is_running() or session._native != native:
+			break
+		var ids: PackedInt64Array = native.session_ids(type, state)
+		if ids == lists[type] and not _is_stale:
+			continue
+		lists[type] = ids
+		has_changed = true
+		for id in ids:
+			if id not in _instances and native.record_state(id) != 0:
+				_spawn(session._record_of(id))
+	return has_changed
+
+
+func _list_stepping() -> void:
+	var ids := PackedInt64Array()
+	for type in _simulated:
+		ids.append_array(_simulated[type])
+	ids.sort()
+	_stepping = []
+	for id in ids:
+		if id in _instances:
+			_stepping.append(_instances[id])
+
+
+func _spawn(record: NetcodeRecord) -> void:
+	var instance: _Instance = (
+		_placed.get(record.get_key()) if _placed and record.is_held() else null
+	)
+	if instance and instance.is_whole():
+		if instance.record:
+			_despawn(instance.record._id)  # it was still drawn for an earlier record with this key
+		_instances[record._id] = instance
+		instance.bind(session, record)
+		instance.set_hidden(false)
+		instance.show_drawn(false)
+	elif scenes.get(record.get_type()):
+		instance = _Instance.new(scenes[record.get_type()].instantiate())
+		_instances[record._id] = instance
+		instance.bind(session, record)
+		instance.node.name = "%s%d" % [record.get_type(), record._id]
+		(spawn_parent if is_instance_valid(spawn_parent) else self).add_child(instance.node)
+	else:
+		return
+	if instance.record and instance.is_whole():
+		spawned.emit(instance.node, record)
+
+
+func _despawn(id: int) -> void:
+	var instance: _Instance = _instances.get(id)
+	if not instance:
+		return
+	_instances.erase(id)
+	if instance.is_whole():
+		for synchronizer in instance.synchronizers:
+			synchronizer._show_last(instance.last_row)
+		despawned.emit(instance.node, instance.record)
+	instance.record = null
+	if not instance.is_whole():
+		return
+	instance.set_hidden(true)  # or it would process once more, with no record
+	if not instance.is_placed:
+		instance.node.queue_free()

@@ -1,0 +1,139 @@
+class_name NetcodeSynchronizer
+extends Node
+## Keeps a spawned scene's transform and properties the same as its record's fields.
+##
+## Put one in each scene that a [NetcodeSpawner] makes. To predict the scene, move it in a handler
+## of [signal ticked]: that runs on the server and on the client that predicts the record, with the
+## nodes put back to the record's state before each tick. Between ticks, the nodes show the
+## record as it is to be drawn: interpolated, and with corrections faded.
+## [codeblock]
+## func _on_ticked(tick: NetcodeTick, input: Dictionary) -> void:
+##     position += input.move * SPEED * tick.seconds
+## [/codeblock]
+
+## Step this scene once. It comes only on a peer that simulates the record. [param input] is the
+## owner's, for this tick. Leave out sounds and effects if [member NetcodeTick.replay] is set.
+signal ticked(tick: NetcodeTick, input: Dictionary)
+## Comes for each event about this record, such as a message to it or a change of its owner.
+signal event_received(event: NetcodeEvent)
+
+enum MovedBy {
+	## Handlers of [signal ticked], or scripts that write the record. A change that the server makes
+	## to the nodes at another time is sent too.
+	TICKS,
+	## The server's nodes, at any time, as for a [RigidBody3D] or an animation.
+	SERVER,
+	## The owner's nodes, at any time. The fields need [code]write: owner[/code]. A change that the
+	## server makes still wins.
+	OWNER,
+}
+
+const _PropertyLink := preload("property_link.gd")
+const _TransformLink := preload("transform_link.gd")
+
+## The node that the transform and the paths of [member properties] belong to.
+@export var root_path := NodePath("..")
+## What changes the nodes. On the peer whose nodes do, they are not interpolated.
+@export var moved_by := MovedBy.TICKS
+## The property for each field: [code]"health"[/code] for the root's own, or
+## [code]"Label:text"[/code] for another node's. A field may be a path such as
+## [code]"pack[0].kind"[/code]. The transform's fields need no entry.
+@export var properties: Dictionary[String, String] = {}
+
+@export_group("Transform")
+## Places the root by the record type's [code]transform[/code], if it has one and the root is a
+## [Node2D] or a [Node3D]. A record that is attached is placed on its parent.
+@export var syncs_transform := true
+## How many of Godot's units make one of the schema's, such as the pixels in a metre.
+@export var units := 1.0
+## For a [Node3D] whose record has two dimensions: uses x and z, and not x and y.
+@export var lays_on_ground := true
+
+@export_group("Placed record", "placed_")
+## Makes this scene a record of this type when [method NetcodeSpawner.place] is given its level.
+@export var placed_type: StringName
+## The record's key. 0 makes one from the node's path in the level, so set your own if a patch may
+## rename the node, or a save will lose its changes.
+@export var placed_key := 0
+
+## The record and its session. They are set before the scene's [method Node._ready], or for a placed
+## scene when its record is first drawn.
+var record: NetcodeRecord
+var session: NetcodeSession
+
+var _links: Array = []
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_READY and record:
+		_link(record.get_type())
+		_show(record._native.record_state(record._id), true)
+
+
+## Returns whether this peer's own player owns the record.
+func is_mine() -> bool:
+	return record != null and record.is_mine()
+
+
+func _link(type: StringName) -> void:
+	_links = []
+	var root := get_node_or_null(root_path)
+	if not root:
+		_refuse('there is no node at the root path "%s"' % root_path)
+		return
+	var parts := session._transform_parts_of(type)
+	if syncs_transform and parts and (root is Node2D or root is Node3D):
+		_links.append(_TransformLink.new(root, parts, units, lays_on_ground))
+	for path in properties:
+		var target := NodePath(
+			properties[path] if ":" in properties[path] else ".:" + properties[path]
+		)
+		var node := root.get_node_or_null(NodePath(target.get_concatenated_names()))
+		var property := NodePath(target.get_concatenated_subnames())
+		if not node or property.is_empty() or String(target.get_subname(0)) not in node:
+			_refuse('%s has no property "%s"' % [root.name, properties[path]])
+		elif session._native.schema_has_path(type, path):
+			_links.append(_PropertyLink.new(path, node, property))
+
+
+func _refuse(message: String) -> void:
+	session._native.refuse(Netcode.ErrorCode.INVALID_ARGUMENT, "%s: %s" % [get_path(), message])
+
+
+func _first_row() -> Dictionary:
+	var row := {}
+	_link(placed_type)
+	for link: Variant in _links:
+		link.fill(row)
+	return row
+
+
+## Returns whether this peer's nodes are where the record's values come from.
+func _is_source(is_server: bool) -> bool:
+	if moved_by == MovedBy.OWNER:
+		return record.is_mine() or (is_server and record.get_owner() == Netcode.OWNER_SERVER)
+	return is_server and moved_by == MovedBy.SERVER
+
+
+## Writes what has changed in the nodes to the record, if this peer may. "state" is the record's.
+func _capture(state: int, is_server: bool, is_in_tick: bool) -> void:
+	if not state & NetcodeRecord._State.HELD or not is_inside_tree():
+		return
+	if is_server or is_in_tick or _is_source(false):
+		for link: Variant in _links:
+			link.capture(record)
+
+
+## Shows the row or the drawn row, or the other if the record has only that.
+func _show(state: int, prefers_drawn: bool) -> void:
+	if state == 0 or not is_inside_tree():
+		return
+	var as_drawn := state & NetcodeRecord._State.DRAWN != 0
+	as_drawn = as_drawn and (prefers_drawn or not state & NetcodeRecord._State.HELD)
+	for link: Variant in _links:
+		link.show(record, as_drawn)
+
+
+func _show_last(row: Dictionary) -> void:
+	for link: Variant in _links:
+		link.show_last(row)

@@ -1,0 +1,111 @@
+extends RefCounted
+## Keeps a Node2D or a Node3D where its record is in the world, by the schema's transform.
+
+## Turns a two-dimensional record's x and y into a three-dimensional world's x and z.
+const _TO_GROUND := Transform3D(Vector3.RIGHT, Vector3.BACK, Vector3.DOWN, Vector3.ZERO)
+
+var _node: Node
+var _units: float
+## The descriptions of the transform's fields, by their Netcode.TransformPart.
+var _parts: Dictionary
+var _is_flat: bool
+var _is_on_ground: bool
+## The record's transform, and the node's own, when they were last made the same.
+var _world: Variant
+var _shown: Variant
+
+
+func _init(node: Node, parts: Dictionary, units: float, lays_on_ground: bool) -> void:
+	_node = node
+	_parts = parts
+	_units = units
+	_is_flat = parts[Netcode.TransformPart.POSITION].count == 2
+	_is_on_ground = _is_flat and lays_on_ground and node is Node3D
+	_shown = node.transform
+
+
+## Adds the node's place to a row for NetcodeSession.place.
+func fill(row: Dictionary) -> void:
+	var world := _read_node()
+	row[_parts[Netcode.TransformPart.POSITION].path] = _position_of(world)
+	if Netcode.TransformPart.ROTATION in _parts:
+		row[_parts[Netcode.TransformPart.ROTATION].path] = _rotation_of(world)
+
+
+## Writes the node's place to the record, if something has moved the node.
+func capture(record: NetcodeRecord) -> void:
+	var current: Variant = _node.transform
+	if current == _shown:
+		return
+	var local := _read_node()
+	if Netcode.TransformPart.PARENT in _parts:
+		var parent: int = record.get_value(_parts[Netcode.TransformPart.PARENT].path)
+		if record._native.record_state(parent) & NetcodeRecord._State.HELD:
+			local = record._native.record_transform(parent).inverse() * local
+	if current.origin != _shown.origin:
+		record.set_value(_parts[Netcode.TransformPart.POSITION].path, _position_of(local))
+	_shown.origin = current.origin
+	if Netcode.TransformPart.ROTATION in _parts and current != _shown:
+		record.set_value(_parts[Netcode.TransformPart.ROTATION].path, _rotation_of(local))
+	_shown = current
+	_world = record.get_transform()
+
+
+func show(record: NetcodeRecord, as_drawn: bool) -> void:
+	var world := record.get_drawn_transform() if as_drawn else record.get_transform()
+	if world == _world and _node.transform == _shown:
+		return
+	_world = world
+	_write_node(world)
+	_shown = _node.transform
+
+
+## A last row may be relative to a parent that has gone, so the node stays where it was last drawn.
+func show_last(_row: Dictionary) -> void:
+	pass
+
+
+## The node keeps its scale, any coordinate that the record lacks, and its rotation if the record
+## has neither a rotation nor a parent.
+func _write_node(world: Transform3D) -> void:
+	var turns := _parts.size() > 1
+	if _node is Node2D:
+		_node.global_position = Vector2(world.origin.x, world.origin.y) * _units
+		if turns:
+			_node.global_rotation = atan2(world.basis.x.y, world.basis.x.x)
+		return
+	var placed: Transform3D = _node.global_transform
+	if _is_on_ground:
+		world = _TO_GROUND * world * _TO_GROUND.inverse()
+	var origin := world.origin * _units
+	if _is_flat:
+		var kept := Vector3.AXIS_Y if _is_on_ground else Vector3.AXIS_Z
+		origin[kept] = placed.origin[kept]
+	_node.global_position = origin
+	if turns:
+		var scale: Vector3 = _node.scale
+		_node.global_basis = world.basis
+		_node.scale = scale
+
+
+func _read_node() -> Transform3D:
+	if _node is Node2D:
+		var at: Vector2 = _node.global_position / _units
+		return Transform3D(Basis(Vector3.BACK, _node.global_rotation), Vector3(at.x, at.y, 0))
+	var world: Transform3D = _node.global_transform.orthonormalized()
+	world.origin /= _units
+	return _TO_GROUND.inverse() * world * _TO_GROUND if _is_on_ground else world
+
+
+func _position_of(local: Transform3D) -> Variant:
+	if _is_flat:
+		return Vector2(local.origin.x, local.origin.y)
+	return local.origin
+
+
+func _rotation_of(local: Transform3D) -> Variant:
+	var rotation := local.basis.get_rotation_quaternion()
+	if _parts[Netcode.TransformPart.ROTATION].count == 4:
+		return rotation
+	var along: float = rotation[_parts[Netcode.TransformPart.ROTATION].transform_axis]
+	return wrapf(2 * atan2(along, rotation.w), -PI, PI)

@@ -4,8 +4,7 @@ kind: Deployment
 metadata:
   name: arena-backend
 spec:
-  # More can run, but each fills its own matches and counts its own rates.
-  replicas: 1
+  replicas: 3
   selector:
     matchLabels: {app: arena-backend}
   template:
@@ -32,6 +31,7 @@ spec:
             - --namespace=$(NAMESPACE)
             - --fleet=arena
             - --match-size=2
+            - --store=valkey://arena-store:6379
             - --listen=:8443
             - --tls-cert=/tls/tls.crt
             - --tls-key=/tls/tls.key
@@ -39,11 +39,14 @@ spec:
           env:
             - name: NAMESPACE
               valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
+            - name: NETCODE_STORE_PASSWORD
+              valueFrom: {secretKeyRef: {name: arena-store, key: password}}
           ports:
             - {name: https, containerPort: 8443}
             - {name: metrics, containerPort: 9090}
           readinessProbe:
-            httpGet: {path: /healthz, port: https, scheme: HTTPS}
+            httpGet: {path: /readyz, port: https, scheme: HTTPS}
+            timeoutSeconds: 3
           livenessProbe:
             httpGet: {path: /healthz, port: https, scheme: HTTPS}
             initialDelaySeconds: 10
@@ -75,6 +78,7 @@ metadata:
   name: arena-backend
 spec:
   type: LoadBalancer
+  externalTrafficPolicy: Local # so that the backend sees each caller's own address
   selector: {app: arena-backend}
   ports:
     - {name: https, port: 443, targetPort: https}

@@ -1,6 +1,6 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
-resources: [fleet.yaml, autoscaler.yaml, backend.yaml]
+resources: [fleet.yaml, autoscaler.yaml, store.yaml, backend.yaml]
 # Name the registry that you pushed the images to.
 images:
   - {name: netcode-arena, newName: registry.example.com/netcode-arena, newTag: "1"}

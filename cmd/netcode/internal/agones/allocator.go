@@ -2,7 +2,6 @@ package agones
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"net/http"
 	"net/netip"
@@ -45,39 +44,57 @@ type Allocator struct {
 	Client   *http.Client
 }
 
-// NewClient returns an HTTP client for an [Allocator], whose config has the certificates for mutual TLS.
-func NewClient(config *tls.Config) *http.Client {
-	return &http.Client{Transport: &http.Transport{TLSClientConfig: config, ForceAttemptHTTP2: true, IdleConnTimeout: time.Minute}}
+// Ping checks that the service answers, and that each side accepts the other's certificate. It allocates nothing.
+func (a *Allocator) Ping(ctx context.Context) error {
+	err := call(ctx, a.Client, a.endpoint(), nil, nil)
+	if hasStatus(err, http.StatusNotImplemented) || hasStatus(err, http.StatusMethodNotAllowed) { // it takes only POST
+		return nil
+	}
+	return err
 }
 
-// take allocates a ready server, and labels it with a match's name.
-func (a *Allocator) take(ctx context.Context, match string) (netip.AddrPort, error) {
-	return a.allocate(ctx, match, selector{map[string]string{fleetLabel: a.Fleet}, "READY"})
+// take returns the server with a label, and allocates and labels a ready one if there is none. So to repeat it after a lost
+// answer uses up no second server.
+func (a *Allocator) take(ctx context.Context, label string) (netip.AddrPort, error) {
+	server, err := a.allocate(ctx, label, a.labelled(label), selector{map[string]string{fleetLabel: a.Fleet}, "READY"})
+	if err != nil {
+		return netip.AddrPort{}, err
+	}
+	return server.public(ctx, a.PortName)
 }
 
-// find returns the server that has a match, or [ErrNoServer] if it has gone. The service has no query, so this
-// allocates the server again, which leaves it as it was.
-func (a *Allocator) find(ctx context.Context, match string) (netip.AddrPort, error) {
-	return a.allocate(ctx, match, selector{map[string]string{fleetLabel: a.Fleet, matchLabel: match}, "ALLOCATED"})
-}
-
-func (a *Allocator) allocate(ctx context.Context, match string, from selector) (netip.AddrPort, error) {
-	// To hang up along with the player would leave a server allocated that nobody knows of.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), allocationTimeout)
-	defer cancel()
-	request := allocationRequest{a.Namespace, []selector{from}, metadata{map[string]string{matchLabel: match}}}
-	for attempt := 1; ; attempt++ {
-		var server location
-		err := call(ctx, a.Client, strings.TrimSuffix(a.URL, "/")+"/gameserverallocation", &request, &server)
-		switch {
-		case err == nil:
-			return server.public(ctx, a.PortName)
-		case hasStatus(err, http.StatusTooManyRequests):
-			return netip.AddrPort{}, ErrNoServer
-		case hasStatus(err, http.StatusConflict) && attempt <= contentionRetries:
-			time.Sleep(time.Duration(attempt) * contentionPause)
-		default:
-			return netip.AddrPort{}, err
+// isRunning looks for the server with a label. The service has no query, so this allocates the server again, which leaves it as it was.
+func (a *Allocator) isRunning(ctx context.Context, label string) (bool, error) {
+	// Agones hides a server while another request allocates it, so one miss does not show that it has gone.
+	for range 2 {
+		if _, err := a.allocate(ctx, label, a.labelled(label)); !errors.Is(err, ErrNoServer) {
+			return err == nil, err
 		}
 	}
+	return false, nil
+}
+
+func (a *Allocator) labelled(label string) selector {
+	return selector{map[string]string{fleetLabel: a.Fleet, matchLabel: label}, "ALLOCATED"}
+}
+
+// allocate takes a server by the first selector that finds one, and labels it.
+func (a *Allocator) allocate(ctx context.Context, label string, from ...selector) (*location, error) {
+	request := allocationRequest{a.Namespace, from, metadata{map[string]string{matchLabel: label}}}
+	for attempt := 1; ; attempt++ {
+		var server location
+		err := call(ctx, a.Client, a.endpoint(), &request, &server)
+		switch {
+		case hasStatus(err, http.StatusTooManyRequests):
+			return nil, ErrNoServer
+		case hasStatus(err, http.StatusConflict) && attempt <= contentionRetries:
+			pause(ctx, time.Duration(attempt)*contentionPause)
+		default:
+			return &server, err
+		}
+	}
+}
+
+func (a *Allocator) endpoint() string {
+	return strings.TrimSuffix(a.URL, "/") + "/gameserverallocation"
 }

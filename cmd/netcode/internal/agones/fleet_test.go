@@ -2,22 +2,28 @@ package agones
 
 import (
 	"crypto/tls"
+	"crypto/x509"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/libnetcode/libnetcode/cmd/netcode/internal/agones/agonestest"
+	"github.com/libnetcode/libnetcode/cmd/netcode/internal/seats"
 )
 
 func TestAnAllocationThatFailsAfterTakingAServerTakesNoMore(t *testing.T) {
 	cluster := agonestest.NewCluster(t)
 	cluster.Add(7000, "Ready")
 	spare := cluster.Add(7001, "Ready")
+	certificates := &TLS{
+		Certificate: func() *tls.Certificate { return &cluster.Client.Pair }, Authority: func() *x509.CertPool { return cluster.Authority.Pool },
+		Name: "127.0.0.1", AllowNameless: true,
+	}
 	allocator := &Allocator{
 		URL: cluster.URL, Namespace: agonestest.Namespace, Fleet: agonestest.Fleet, PortName: "voice",
-		Client: NewClient(&tls.Config{ServerName: "allocator.test", RootCAs: cluster.Server.Pool, Certificates: []tls.Certificate{cluster.Client.Pair}}),
+		Client: certificates.Client(),
 	}
-	fleet := NewFleet(allocator, 1)
+	fleet := &Fleet{Allocator: allocator, Seats: seats.NewMemory(Rules(1))}
 	for player := range uint64(3) {
 		_, err := fleet.Assign(t.Context(), player)
 		require.ErrorContains(t, err, `no port named "voice"`)

@@ -33,7 +33,7 @@ var loads = []load{
 // start runs a backend, and returns a function that fetches a token for each of so many players in turn.
 func (l load) start(t testing.TB, count uint32) func() error {
 	var key any = []byte(jwtSecret)
-	flags := " --jwt-secret-file " + fileOf(t, jwtSecret)
+	flags := " --audience game --jwt-secret-file " + fileOf(t, jwtSecret)
 	if l.method != jwt.SigningMethodHS256 {
 		i := newIssuer(t)
 		key, flags = i.add(l.method), i.flags

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/http"
 	"os"
 	"strings"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
 	"github.com/spf13/cobra"
+	"github.com/valkey-io/valkey-go"
 
 	"github.com/libnetcode/libnetcode/cmd/netcode/internal/console"
 	"github.com/libnetcode/libnetcode/cmd/netcode/internal/secret"
@@ -39,14 +39,15 @@ type options struct {
 	version  string
 	lifetime time.Duration
 
-	jwksURL, secretFile, issuer, audience string
-	claims                                []string
-	numericSubject                        bool
-	perMinute                             float64
-	burst                                 int
+	jwksURL, secretFile string
+	verifier            verifier
+	perMinute           float64
+	burst               int
 
-	servers serverFlags
-	listen  serving.Flags
+	storeURL string
+	store    valkey.Client // nil without that URL
+	servers  serverFlags
+	listen   serving.Flags
 }
 
 // Command returns "netcode backend".
@@ -55,7 +56,7 @@ func Command() *cobra.Command {
 		Use:   "backend",
 		Short: "Serve connect tokens to players who have signed in",
 		Long: `Serve connect tokens to players who have signed in. POST /v1/token takes a JWT as its bearer token, and answers
-with a connect token's 2048 bytes. There are also /healthz, /metrics and /openapi.yaml.
+with a connect token's 2048 bytes. There are also /healthz, /readyz and /openapi.yaml, and /metrics on another port.
 
 The files of the private key, the JWT secret and the certificates are read again when they change.
 
@@ -78,13 +79,15 @@ a server at ` + devServer + ` with the default config: protocol id 0, and a key 
 	flags.StringVar(&o.version, "wire", netcode.Version103.String(), "the protocol's `version`: 1.03, or 1.02 for older libraries")
 	flags.StringVar(&o.jwksURL, "jwks-url", "", "the `URL` of the public keys that sign JWTs")
 	flags.StringVar(&o.secretFile, "jwt-secret-file", "", "a `file` with the shared secret that signs JWTs (default $"+secretVariable+")")
-	flags.StringVar(&o.issuer, "issuer", "", "the `iss` that a JWT must have")
-	flags.StringVar(&o.audience, "audience", "", "the `aud` that a JWT must have")
-	flags.StringSliceVar(&o.claims, "claim", nil, "the `name` of a claim to put in the user data, as JSON; repeat it for more")
-	flags.BoolVar(&o.numericSubject, "numeric-subject", false, "take the subject as the client id, and not its hash")
+	flags.StringVar(&o.verifier.issuer, "issuer", "", "the `iss` that a JWT must have")
+	flags.StringVar(&o.verifier.audience, "audience", "", "the `aud` that a JWT must have; without it, a JWT must have none")
+	flags.StringSliceVar(&o.verifier.claims, "claim", nil, "the `name` of a claim to put in the user data, as JSON; repeat it for more")
+	flags.StringVar(&o.verifier.subjectClaim, "subject-claim", "sub", "the `name` of the claim that says who the player is, such as uid for Nakama")
+	flags.BoolVar(&o.verifier.numericSubject, "numeric-subject", false, "take the subject as the client id, and not its hash")
 	flags.Float64Var(&o.perMinute, "rate", 30, "the `tokens` that one player may have in a minute")
 	flags.IntVar(&o.burst, "burst", 5, "the `tokens` that one player may have at once")
 	o.servers.add(flags)
+	flags.StringVar(&o.storeURL, "store", "", "the `URL` of a Valkey or Redis server, in which replicas share seats and rates; $"+storePasswordVariable+" is its password")
 	o.listen.Add(flags, "127.0.0.1:8080")
 	o.output = console.NewOutput(command)
 	cobra.CheckErr(command.RegisterFlagCompletionFunc("wire", cobra.FixedCompletions([]string{"1.03", "1.02"}, cobra.ShellCompDirectiveNoFileComp)))
@@ -95,6 +98,14 @@ a server at ` + devServer + ` with the default config: protocol id 0, and a key 
 		defer cancel()
 		if err := o.listen.Check(o.dev, "a token holds a connection's keys"); err != nil {
 			return err
+		}
+		if o.storeURL != "" {
+			store, err := openStore(o.storeURL)
+			if err != nil {
+				return err
+			}
+			defer store.Close()
+			o.store = store
 		}
 		s, err := o.service(ctx)
 		if err != nil {
@@ -125,17 +136,25 @@ func (o *options) service(ctx context.Context) (s *service, err error) {
 	}
 	s = &service{
 		template: o.template, lifetime: o.lifetime, log: o.log,
-		limiter: serving.NewLimiter[uint64](o.perMinute, o.burst), metrics: newMetrics(o.template.Version),
+		limit: limitInMemory(o.perMinute, o.burst), metrics: newMetrics(o.template.Version), ready: readiness{log: o.log},
+	}
+	if o.store != nil {
+		s.limit = limitInStore(o.store, o.template.ProtocolID, o.perMinute, o.burst)
+		s.ready.dependencies = append(s.ready.dependencies, dependency{"store", storeFailed, pingStore(o.store)})
+	}
+	if o.servers.allocator.URL != "" {
+		s.ready.dependencies = append(s.ready.dependencies, dependency{"allocator", allocatorFailed, o.servers.allocator.Ping})
 	}
 	s.key, err = serving.Follow(ctx, o.log, o.privateKey, o.command.Flag("key-file").Value.String())
 	if err != nil {
 		return nil, err
 	}
-	s.pick, err = o.servers.picker(ctx, o.log, o.dev)
+	s.pick, err = o.servers.picker(ctx, o.log, o.dev, o.store)
 	if err != nil {
 		return nil, err
 	}
-	s.identify, err = o.identifier(ctx)
+	identify, err := o.identifier(ctx)
+	s.identify = limitFailures(identify, &o.listen).identify
 	return s, err
 }
 
@@ -145,7 +164,7 @@ func (o *options) checkIdleFlags() error {
 		idle        bool
 		flags, need string
 	}{
-		{o.jwksURL == "" && o.secretFile == "" && os.Getenv(secretVariable) == "", "issuer audience claim numeric-subject", "--jwks-url or a shared secret"},
+		{o.jwksURL == "" && o.secretFile == "" && os.Getenv(secretVariable) == "", "issuer audience claim subject-claim numeric-subject", "--jwks-url or a shared secret"},
 		{o.servers.allocator.URL == "", "allocator-cert allocator-key allocator-ca allocator-name namespace fleet port-name match-size", "--allocator"},
 		{o.servers.allocator.URL != "", "internal spread", "--server, in place of --allocator"},
 	} {
@@ -172,20 +191,21 @@ func (o *options) privateKey() (*netcode.Key, error) {
 	return key, nil
 }
 
-func (o *options) identifier(ctx context.Context) (identify func(*http.Request) (*player, *refusal), err error) {
-	v := &verifier{claims: o.claims, numericSubject: o.numericSubject}
+func (o *options) identifier(ctx context.Context) (identify identifier, err error) {
+	v := &o.verifier
 	shared := o.secretFile != "" || os.Getenv(secretVariable) != ""
 	switch {
 	case shared && o.jwksURL != "":
 		return nil, errors.New("pass --jwks-url or a shared secret, and not both")
 	case shared:
-		v.parser = newParser(sharedAlgorithms, o.issuer, o.audience)
-		v.keys, err = o.sharedSecret(ctx)
-	case o.jwksURL != "" && (o.issuer == "" || o.audience == ""):
+		var keys jwt.Keyfunc
+		keys, err = o.sharedSecret(ctx)
+		v.useKeys(keys, sharedAlgorithms)
+	case o.jwksURL != "" && (v.issuer == "" || v.audience == ""):
 		return nil, errors.New("--jwks-url needs --issuer and --audience, since the same keys may sign for other games")
 	case o.jwksURL != "":
-		v.parser = newParser(publicAlgorithms, o.issuer, o.audience)
-		v.keys, err = followJWKS(ctx, o.jwksURL, o.log)
+		v.set, err = followJWKS(ctx, o.jwksURL, o.log)
+		v.useKeys(v.set.find, publicAlgorithms)
 	case o.dev:
 		o.log.Warn("--dev: any program on this machine can have a token")
 		return o.trustAnyone, nil

@@ -52,9 +52,9 @@ func TestSecretsComeFromTheEnvironmentOrFromBase64(t *testing.T) {
 	key := newKey()
 	text := base64.StdEncoding.EncodeToString(key[:]) + "\n"
 	t.Setenv(secretVariable, jwtSecret)
-	start(t, "--protocol-id 1 --key-file "+fileOf(t, text)+oneServer).ask(signIn(t, "ann", nil)).token(t, key)
+	start(t, "--audience game --protocol-id 1 --key-file "+fileOf(t, text)+oneServer).ask(signIn(t, "ann", nil)).token(t, key)
 	t.Setenv(secret.KeyVariable, text)
-	start(t, "--protocol-id 1"+oneServer).ask(signIn(t, "ann", nil)).token(t, key)
+	start(t, "--audience game --protocol-id 1"+oneServer).ask(signIn(t, "ann", nil)).token(t, key)
 }
 
 func TestAMistakeInTheSetUpIsNamed(t *testing.T) {
@@ -64,23 +64,25 @@ func TestAMistakeInTheSetUpIsNamed(t *testing.T) {
 	good, half := base+oneServer+" ", fmt.Sprintf("%x", g.key[:16])
 	halfFile := fileOf(t, half)
 	for flags, want := range map[string]string{
-		"":                                 "--protocol-id, or --dev",
-		"--protocol-id 1":                  "no private key",
-		g.flags() + oneServer:              "no way to check a JWT",
-		base:                               "no game servers",
-		good + "--key-file " + halfFile:    halfFile + " is not a private key: it decodes to 16 bytes",
-		good + "--key-file absent.key":     "absent.key",
-		good + "--fleet arena":             "--fleet needs --allocator",
-		"--dev --claim name":               "--claim needs --jwks-url",
-		good + "--wire 1.04":               `"1.04", and not 1.02 or 1.03`,
-		good + "--lifetime 0":              "--lifetime",
-		good + "--timeout 0":               "--timeout",
-		good + "--rate 0":                  "--rate",
-		good + "--server game.test":        "not an IP address",
-		good + "--server game.invalid:1":   "cannot look up game.invalid",
-		good + "--listen 8080":             "not an address",
-		good + "--tls-cert " + halfFile:    "go together",
-		good + "--jwks-url " + cluster.URL: "not both",
+		"":                                       "--protocol-id, or --dev",
+		"--protocol-id 1":                        "no private key",
+		g.flags() + oneServer:                    "no way to check a JWT",
+		base:                                     "no game servers",
+		good + "--key-file " + halfFile:          halfFile + " is not a private key: it decodes to 16 bytes",
+		good + "--key-file absent.key":           "absent.key",
+		good + "--fleet arena":                   "--fleet needs --allocator",
+		"--dev --claim name":                     "--claim needs --jwks-url",
+		good + "--wire 1.04":                     `"1.04", and not 1.02 or 1.03`,
+		good + "--lifetime 0":                    "--lifetime",
+		good + "--timeout 0":                     "--timeout",
+		good + "--rate 0":                        "--rate",
+		good + "--server game.test":              "not an IP address",
+		good + "--server game.invalid:1":         "cannot look up game.invalid",
+		good + "--listen 8080":                   "not an address",
+		good + "--tls-cert " + halfFile:          "go together",
+		good + "--jwks-url " + cluster.URL:       "not both",
+		good + "--store valkey://:hunter2@%":     "--store is not a URL",
+		good + "--store unix://:hunter2@/absent": "cannot connect to --store",
 
 		good + "--key-file " + fileOf(t, strings.Repeat("0", 64)):      "all zeros",
 		good + "--jwt-secret-file " + fileOf(t, "hunter2\n"):           "it has 7 bytes, and needs 32",

@@ -3,9 +3,12 @@ package backend
 import (
 	"bytes"
 	"fmt"
+	"maps"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -21,9 +24,9 @@ import (
 const longerThanTrust = 1100 * time.Millisecond
 
 func fleetFlags(c *agonestest.Cluster, matchSize int) string {
-	return fmt.Sprintf(" --allocator %s --allocator-name allocator.test --allocator-ca %s --allocator-cert %s --allocator-key %s"+
+	return fmt.Sprintf(" --allocator %s --allocator-ca %s --allocator-cert %s --allocator-key %s"+
 		" --namespace %s --fleet %s --match-size %d",
-		c.URL, c.Server.File, c.Client.File, c.Client.KeyFile, agonestest.Namespace, agonestest.Fleet, matchSize)
+		c.URL, c.Authority.File, c.Client.File, c.Client.KeyFile, agonestest.Namespace, agonestest.Fleet, matchSize)
 }
 
 func (b *running) portFor(subject string) int {
@@ -54,7 +57,7 @@ func TestPlayersWhoArriveTogetherFillEachMatchInTurn(t *testing.T) {
 		require.Equal(t, ports[i], ports[i+1])
 		players[ports[i]]++
 	}
-	require.Equal(t, map[int]int{7000: 4, 7001: 4, 7002: 2}, players)
+	require.ElementsMatch(t, []int{4, 4, 2}, slices.Collect(maps.Values(players)))
 	require.Equal(t, "Ready", spare.State())
 }
 
@@ -106,17 +109,81 @@ func TestContentionIsRetriedAndOtherFailuresAreLogged(t *testing.T) {
 	require.Equal(t, 7000, b.portFor("ann"))
 }
 
+func (b *running) readiness() *answer {
+	return b.do(http.MethodGet, strings.Replace(b.Tokens, "/v1/token", "/readyz", 1), "")
+}
+
 func TestTheAllocatorAndTheBackendEachCheckTheOthersCertificate(t *testing.T) {
 	t.Parallel()
 	cluster := agonestest.NewCluster(t)
-	stranger := agonestest.NewCertificate(t, "allocator.test")
+	stranger := agonestest.NewAuthority(t)
 	cluster.Add(7000, "Ready")
-	for _, flags := range []string{
-		" --allocator-cert " + stranger.File + " --allocator-key " + stranger.KeyFile, " --allocator-ca " + stranger.File, " --allocator-name other.test",
-	} {
-		newGame(t).start(t, fleetFlags(cluster, 2)+flags).ask(signIn(t, "ann", nil)).requireRefusal(t, 503, allocatorFailed, "")
+	refused := func(flags string) {
+		b := newGame(t).start(t, fleetFlags(cluster, 2)+flags)
+		b.readiness().requireRefusal(t, 503, allocatorFailed, "allocator")
+		b.ask(signIn(t, "ann", nil)).requireRefusal(t, 503, allocatorFailed, "")
+		require.Zero(t, cluster.Requests())
 	}
-	require.Zero(t, cluster.Requests())
+	refused(" --allocator-cert " + stranger.File + " --allocator-key " + stranger.KeyFile)
+	refused(" --allocator-ca " + stranger.File)
+	refused(" --allocator-name allocator.test")
+	cluster.SetCertificate(cluster.Authority.Sign(t, "allocator.test"))
+	refused("")
+	refused(" --allocator-name other.test")
+
+	b := newGame(t).start(t, fleetFlags(cluster, 2)+" --allocator-name allocator.test")
+	require.Equal(t, 200, b.readiness().status)
+	require.Zero(t, cluster.Requests(), "to be ready allocates nothing")
+	require.Equal(t, 7000, b.portFor("ann"))
+}
+
+// Each "helm upgrade" of Agones makes a new authority.
+func TestTheAllocatorsAuthorityIsFollowed(t *testing.T) {
+	t.Parallel()
+	cluster := agonestest.NewCluster(t)
+	cluster.Add(7000, "Ready")
+	b := newGame(t).start(t, fleetFlags(cluster, 2))
+	next := agonestest.NewAuthority(t)
+	cluster.SetCertificate(next.Sign(t))
+	b.readiness().requireRefusal(t, 503, allocatorFailed, "allocator")
+	require.Contains(t, b.log.String(), "unknown authority")
+
+	require.NoError(t, os.Rename(next.File, cluster.Authority.File))
+	b.awaitLog(`"reloaded"`)
+	require.Equal(t, 7000, b.portFor("ann"))
+}
+
+func TestPlayersWhoArriveTogetherWaitForOneBatch(t *testing.T) {
+	t.Parallel()
+	const players = 100
+	cluster := agonestest.NewCluster(t)
+	cluster.SetBatchWait(agonesBatchWait)
+	for port := range uint16(players / 2) {
+		cluster.Add(7000+port, "Ready")
+	}
+	b := newGame(t).start(t, fleetFlags(cluster, 2))
+	var asking sync.WaitGroup
+	ports := make([]int, players)
+	for i := range ports {
+		asking.Go(func() { ports[i] = b.portFor(fmt.Sprint("player ", i)) })
+	}
+	asking.Wait()
+	slices.Sort(ports)
+	for i, port := range ports {
+		require.Equal(t, 7000+i/2, port)
+	}
+}
+
+func TestAServerThatAgonesHidesOnceKeepsItsPlayers(t *testing.T) {
+	t.Parallel()
+	cluster := agonestest.NewCluster(t)
+	cluster.Add(7000, "Ready")
+	cluster.Add(7001, "Ready")
+	b := newGame(t).start(t, fleetFlags(cluster, 2))
+	require.Equal(t, 7000, b.portFor("ann"))
+	time.Sleep(longerThanTrust)
+	cluster.Fail(429)
+	require.Equal(t, 7000, b.portFor("ann"))
 }
 
 // deploy/check runs this one, since it needs the C build.

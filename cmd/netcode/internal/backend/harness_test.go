@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"log"
 	"maps"
 	"net/http"
 	"os"
@@ -32,6 +33,9 @@ const (
 
 func TestMain(m *testing.M) {
 	_, _ = os.Unsetenv(secret.KeyVariable), os.Unsetenv(secretVariable)
+	if flags := os.Getenv(replicaVariable); flags != "" {
+		log.Fatal(execute(context.Background(), flags, os.Stdout, os.Stderr))
+	}
 	os.Exit(m.Run())
 }
 
@@ -128,7 +132,7 @@ func (g *game) flags() string {
 
 // start runs the game's backend, with JWTs under the shared secret.
 func (g *game) start(t testing.TB, flags string) *running {
-	b := start(t, g.flags()+"--jwt-secret-file "+fileOf(t, jwtSecret+"\r\n")+" "+flags)
+	b := start(t, g.flags()+"--jwt-secret-file "+fileOf(t, jwtSecret+"\r\n")+" --audience game "+flags)
 	b.neverLogs(g.key)
 	return b
 }

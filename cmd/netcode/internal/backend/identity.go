@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -32,52 +33,96 @@ type player struct {
 	userData netcode.UserData
 }
 
-// verifier identifies callers by their JWTs.
+// identifier says who has sent a request. If mayFetch is set, it may first wait for the issuer's newest keys.
+type identifier func(r *http.Request, mayFetch bool) (*player, *refusal)
+
+// otherTypes are those of the JWTs that an issuer signs for the same audience, and that do not sign anyone in.
+var otherTypes = []string{"logout+jwt", "secevent+jwt", "token-introspection+jwt"}
+
+// verifier identifies callers by their JWTs, as RFC 8725 advises.
 type verifier struct {
-	parser         *jwt.Parser
-	keys           jwt.Keyfunc
-	claims         []string // for the user data
-	numericSubject bool
+	parser *jwt.Parser
+	keys   jwt.Keyfunc
+	set    *keySet // nil for a shared secret
+
+	issuer, audience string
+	subjectClaim     string
+	numericSubject   bool
+	claims           []string // for the user data
 }
 
-// newParser accepts only the given algorithms, so that a public key can never be taken for a shared secret.
-func newParser(algorithms []string, issuer, audience string) *jwt.Parser {
+// useKeys accepts only the given algorithms, so that a public key can never be taken for a shared secret.
+func (v *verifier) useKeys(keys jwt.Keyfunc, algorithms []string) {
 	options := []jwt.ParserOption{
 		jwt.WithValidMethods(algorithms), jwt.WithExpirationRequired(), jwt.WithLeeway(clockLeeway), jwt.WithJSONNumber(),
-		jwt.WithIssuer(issuer),
+		jwt.WithIssuer(v.issuer),
 	}
-	if audience != "" {
-		options = append(options, jwt.WithAudience(audience))
+	if v.audience != "" {
+		options = append(options, jwt.WithAudience(v.audience))
 	}
-	return jwt.NewParser(options...)
+	v.parser = jwt.NewParser(options...)
+	v.keys = keys
 }
 
-func (v *verifier) identify(r *http.Request) (*player, *refusal) {
+func (v *verifier) identify(r *http.Request, mayFetch bool) (*player, *refusal) {
 	text := bearer(r)
 	if text == "" {
 		return nil, refuse(missingJWT, "send the header Authorization: Bearer JWT")
 	} else if len(text) > maxJWTBytes {
 		return nil, refuse(jwtTooLarge, fmt.Sprintf("the JWT is over %d bytes", maxJWTBytes))
 	}
-	claims := jwt.MapClaims{}
-	if _, err := v.parser.ParseWithClaims(text, claims, v.keys); err != nil {
+	token, err := v.parser.Parse(text, v.keys)
+	if mayFetch && errors.Is(err, errUnknownKey) {
+		v.set.awaitFetch(r.Context())
+		token, err = v.parser.Parse(text, v.keys)
+	}
+	if err != nil {
 		return nil, explain(err)
 	}
-
-	subject, _ := claims["sub"].(string)
-	if subject == "" {
-		return nil, refuse(badClaims, "the JWT has no subject")
+	if refused := v.checkPurpose(token); refused != nil {
+		return nil, refused
 	}
-	caller := &player{id: hashOf(subject)}
-	if v.numericSubject {
-		var err error
-		// "07" is another subject than "7", and must not get its id.
-		caller.id, err = strconv.ParseUint(subject, 10, 64)
-		if err != nil || strconv.FormatUint(caller.id, 10) != subject {
-			return nil, refuse(badClaims, "the JWT's subject is not a 64-bit decimal number")
-		}
+	claims := token.Claims.(jwt.MapClaims)
+	id, refused := v.clientID(claims)
+	if refused != nil {
+		return nil, refused
 	}
+	caller := &player{id: id}
 	return caller, v.pack(claims, &caller.userData)
+}
+
+// checkPurpose refuses a JWT that the issuer did sign, but for some other use.
+func (v *verifier) checkPurpose(token *jwt.Token) *refusal {
+	_, critical := token.Header["crit"]
+	kind, _ := token.Header["typ"].(string)
+	audiences, err := token.Claims.GetAudience()
+	switch {
+	case critical:
+		return refuse(malformedJWT, "the JWT's header has crit, and no extension is known here")
+	case slices.Contains(otherTypes, strings.TrimPrefix(strings.ToLower(kind), "application/")):
+		return refuse(badClaims, "the JWT's typ is not one for signing in")
+	case v.audience == "" && (err != nil || len(audiences) > 0):
+		return refuse(badClaims, "the JWT is for an audience, and the backend was given no --audience")
+	}
+	return nil
+}
+
+func (v *verifier) clientID(claims jwt.MapClaims) (uint64, *refusal) {
+	subject, _ := claims[v.subjectClaim].(string)
+	if number, ok := claims[v.subjectClaim].(json.Number); ok && v.subjectClaim != "sub" { // the standard makes sub a string
+		subject = number.String()
+	}
+	if subject == "" {
+		return 0, refuse(badClaims, "the JWT has no subject in the claim "+v.subjectClaim)
+	} else if !v.numericSubject {
+		return hashOf(subject), nil
+	}
+	// "07" is another subject than "7", and must not get its id.
+	id, err := strconv.ParseUint(subject, 10, 64)
+	if err != nil || strconv.FormatUint(id, 10) != subject {
+		return 0, refuse(badClaims, "the JWT's subject is not a 64-bit decimal number")
+	}
+	return id, nil
 }
 
 // pack writes the chosen claims as a JSON object. A zero always follows it, so C can read it as a string.
@@ -129,7 +174,7 @@ func explain(err error) *refusal {
 }
 
 // trustAnyone is for development. The bearer token is the subject itself, and a caller with none is a new player.
-func (o *options) trustAnyone(r *http.Request) (*player, *refusal) {
+func (o *options) trustAnyone(r *http.Request, _ bool) (*player, *refusal) {
 	// A web page can reach loopback too: from its own origin, or by pointing its host's name there.
 	if host := (&url.URL{Host: r.Host}).Hostname(); !serving.IsLoopback(host) || !o.listen.Admits(r) {
 		return nil, refuse(notLocal, "with --dev, only programs on this machine get tokens, and web pages do not unless --origin names them")

@@ -44,7 +44,7 @@ paths:
           description: "`user_data_too_large`: the claims chosen for the user data take over 255 bytes as JSON."
           content: *problem
         "429":
-          description: "`rate_limited`: this subject has asked too often."
+          description: "`rate_limited`: this subject has asked too often, or this address has sent too many requests with no valid JWT."
           headers: &retry
             Retry-After:
               description: The seconds to wait.
@@ -57,7 +57,7 @@ paths:
           description: "`internal_error`: the backend's log has the cause."
           content: *problem
         "503":
-          description: "`no_server` if the fleet has none free, or `allocator_failed` if Agones did not give an answer."
+          description: "`no_server` if the fleet has none free, `allocator_failed` if Agones did not give an answer, or `store_failed` if the store did not."
           headers: *retry
           content: *problem
   /healthz:
@@ -66,20 +66,23 @@ paths:
       summary: See that the backend is serving
       responses:
         "200":
-          description: It is. This does not depend on the issuer of JWTs or on the allocator.
+          description: It is. This does not depend on the issuer of JWTs, the store or the allocator.
           content:
             text/plain:
               schema: {type: string}
-  /metrics:
+  /readyz:
     get:
-      operationId: getMetrics
-      summary: Get the metrics, unless --metrics-listen has moved them
+      operationId: getReadiness
+      summary: See that the backend can use its store and its allocator
       responses:
         "200":
-          description: Prometheus's text format.
+          description: It could within the last second, or it has neither.
           content:
             text/plain:
               schema: {type: string}
+        "503":
+          description: "`store_failed` or `allocator_failed`: the backend's log has the cause."
+          content: *problem
   /openapi.yaml:
     get:
       operationId: getOpenAPI
@@ -96,7 +99,7 @@ components:
       type: http
       scheme: bearer
       bearerFormat: JWT
-      description: It needs `sub` and `exp`, and `iss` and `aud` if the backend was given them.
+      description: It needs a subject and `exp`, and `iss` and `aud` if the backend was given them. If it was given no audience, it must have no `aud`.
   schemas:
     Grant:
       type: object

@@ -26,6 +26,7 @@ const (
 	internalError    reason = "internal_error"
 	noServer         reason = "no_server"
 	allocatorFailed  reason = "allocator_failed"
+	storeFailed      reason = "store_failed"
 )
 
 var statuses = map[reason]int{
@@ -43,6 +44,7 @@ var statuses = map[reason]int{
 	internalError:    http.StatusInternalServerError,
 	noServer:         http.StatusServiceUnavailable,
 	allocatorFailed:  http.StatusServiceUnavailable,
+	storeFailed:      http.StatusServiceUnavailable,
 }
 
 type refusal struct {

@@ -1,20 +1,22 @@
 package backend
 
 import (
+	"cmp"
 	"context"
-	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net/netip"
+	"net/url"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/pflag"
+	"github.com/valkey-io/valkey-go"
 
 	"github.com/libnetcode/libnetcode/cmd/netcode/internal/agones"
+	"github.com/libnetcode/libnetcode/cmd/netcode/internal/seats"
 	"github.com/libnetcode/libnetcode/cmd/netcode/internal/serving"
 	"github.com/libnetcode/libnetcode/cmd/netcode/internal/tokens"
 	"github.com/libnetcode/libnetcode/netcode"
@@ -51,14 +53,14 @@ func (f *serverFlags) add(flags *pflag.FlagSet) {
 	flags.IntVar(&f.matchSize, "match-size", 0, "how many `players` go to one of the fleet's servers")
 }
 
-func (f *serverFlags) picker(ctx context.Context, log *slog.Logger, dev bool) (picker, error) {
+func (f *serverFlags) picker(ctx context.Context, log *slog.Logger, dev bool, store valkey.Client) (picker, error) {
 	listed := len(f.public) > 0
 	allocated := f.allocator.URL != ""
 	switch {
 	case listed && allocated:
 		return nil, errors.New("pass --server or --allocator, and not both")
 	case allocated:
-		return f.fromFleet(ctx, log)
+		return f.fromFleet(ctx, log, store)
 	case !listed && !dev:
 		return nil, errors.New("no game servers: pass --server or --allocator")
 	case !listed:
@@ -105,35 +107,43 @@ func startingAt(servers []netcode.Address, first int) (some []netcode.Address) {
 	return some
 }
 
-func (f *serverFlags) fromFleet(ctx context.Context, log *slog.Logger) (picker, error) {
+func (f *serverFlags) fromFleet(ctx context.Context, log *slog.Logger, store valkey.Client) (picker, error) {
+	service, err := url.Parse(f.allocator.URL)
 	switch {
-	case !strings.HasPrefix(f.allocator.URL, "https://"):
+	case err != nil || service.Scheme != "https" || service.Hostname() == "":
 		return nil, fmt.Errorf("--allocator is %q, and not an https URL", f.allocator.URL)
 	case f.allocator.Fleet == "" || f.matchSize < 1 || f.certificate == "" || f.key == "":
 		return nil, errors.New("--allocator needs --fleet, --match-size, --allocator-cert and --allocator-key")
 	}
-	certificate, err := serving.FollowCertificate(ctx, log, f.certificate, f.key)
+	certificates := &agones.TLS{Name: cmp.Or(f.name, service.Hostname()), AllowNameless: f.name == ""}
+	certificates.Certificate, err = serving.FollowCertificate(ctx, log, f.certificate, f.key)
+	if err == nil && f.ca != "" {
+		certificates.Authority, err = serving.Follow(ctx, log, f.loadAuthority, f.ca)
+	}
 	if err != nil {
 		return nil, err
 	}
-	config := &tls.Config{
-		ServerName:           f.name,
-		GetClientCertificate: func(*tls.CertificateRequestInfo) (*tls.Certificate, error) { return certificate(), nil },
+	f.allocator.Client = certificates.Client()
+
+	rules := agones.Rules(f.matchSize)
+	fleet := &agones.Fleet{Allocator: &f.allocator, Seats: seats.NewMemory(rules)}
+	if store != nil {
+		fleet.Seats = seats.NewValkey(store, f.allocator.Namespace+"/"+f.allocator.Fleet, rules)
 	}
-	if f.ca != "" {
-		authority, err := os.ReadFile(f.ca)
-		if err != nil {
-			return nil, err
-		}
-		config.RootCAs = x509.NewCertPool()
-		if !config.RootCAs.AppendCertsFromPEM(authority) {
-			return nil, fmt.Errorf("%s has no certificate in PEM", f.ca)
-		}
-	}
-	f.allocator.Client = agones.NewClient(config)
-	fleet := agones.NewFleet(&f.allocator, f.matchSize)
 	return func(ctx context.Context, clientID uint64) ([]netip.AddrPort, []netip.AddrPort, error) {
 		address, err := fleet.Assign(ctx, clientID)
 		return []netip.AddrPort{address}, nil, err
 	}, nil
+}
+
+func (f *serverFlags) loadAuthority() (*x509.CertPool, error) {
+	text, err := os.ReadFile(f.ca)
+	if err != nil {
+		return nil, err
+	}
+	pool := x509.NewCertPool()
+	if !pool.AppendCertsFromPEM(text) {
+		return nil, fmt.Errorf("%s has no certificate in PEM", f.ca)
+	}
+	return pool, nil
 }

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/libnetcode/libnetcode/cmd/netcode/internal/agones"
+	"github.com/libnetcode/libnetcode/cmd/netcode/internal/seats"
 	"github.com/libnetcode/libnetcode/cmd/netcode/internal/serving"
 	"github.com/libnetcode/libnetcode/netcode"
 )
@@ -33,9 +34,10 @@ var openAPI []byte
 // service answers requests for tokens.
 type service struct {
 	identify func(*http.Request) (*player, *refusal)
-	limiter  *serving.Limiter[uint64]
+	limit    playerLimit
 	pick     picker
 	key      func() *netcode.Key
+	ready    readiness
 	// template has what all tokens share.
 	template netcode.Token
 	lifetime time.Duration
@@ -54,6 +56,7 @@ type grant struct {
 func (s *service) routes() *http.ServeMux {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/token", s.serveToken)
+	mux.Handle("GET /readyz", &s.ready)
 	mux.HandleFunc("GET /openapi.yaml", func(w http.ResponseWriter, _ *http.Request) { serving.Send(w, "application/yaml", openAPI) })
 	return mux
 }
@@ -89,18 +92,23 @@ func (s *service) grant(w http.ResponseWriter, r *http.Request) (*grant, *refusa
 	if refused != nil {
 		return nil, refused
 	}
-	if wait := s.limiter.Wait(caller.id, time.Now()); wait > 0 {
+	wait, err := s.limit(r.Context(), caller.id)
+	if err != nil {
+		return nil, storeRefusal(err)
+	} else if wait > 0 {
 		return nil, refuse(rateLimited, "this player has asked for too many tokens").retryAfter(wait)
 	}
 
 	ctx, cancel := context.WithTimeout(r.Context(), assignTimeout)
 	defer cancel()
 	token := s.template
-	var err error
 	token.Addresses, token.InternalAddresses, err = s.pick(ctx, caller.id)
-	if errors.Is(err, agones.ErrNoServer) {
+	switch {
+	case errors.Is(err, seats.ErrStore):
+		return nil, storeRefusal(err)
+	case errors.Is(err, agones.ErrNoServer):
 		return nil, refuse(noServer, err.Error()).retryAfter(2 * time.Second)
-	} else if err != nil {
+	case err != nil:
 		return nil, refuse(allocatorFailed, "no game server could be allocated").because(err).retryAfter(5 * time.Second)
 	}
 
@@ -114,6 +122,10 @@ func (s *service) grant(w http.ResponseWriter, r *http.Request) (*grant, *refusa
 		return nil, refuse(internalError, "the token could not be minted").because(err)
 	}
 	return &grant{data, token.ClientID, token.Expires.Truncate(time.Second), token.Addresses}, nil
+}
+
+func storeRefusal(cause error) *refusal {
+	return refuse(storeFailed, "the backend cannot use its store").because(cause).retryAfter(2 * time.Second)
 }
 
 // checkBody refuses a body that says anything, so that no caller believes that it has chosen its id or its server.

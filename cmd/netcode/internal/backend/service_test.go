@@ -107,6 +107,34 @@ func TestABadRequestIsToldWhyAndGetsNoToken(t *testing.T) {
 	require.Contains(t, b.log.String(), `"reason":"expired_jwt"`)
 }
 
+func TestAJWTThatIsMeantForSomethingElseGetsNoToken(t *testing.T) {
+	t.Parallel()
+	g := newGame(t)
+	b := start(t, g.flags()+"--jwt-secret-file "+fileOf(t, jwtSecret)+oneServer)
+	withHeader := func(name string, value any) string {
+		token := jwt.NewWithClaims(jwt.SigningMethodHS256, claimsOf("ann", jwt.MapClaims{"aud": nil}))
+		token.Header[name] = value
+		text, err := token.SignedString([]byte(jwtSecret))
+		require.NoError(t, err)
+		return text
+	}
+	b.ask(withHeader("typ", "at+jwt")).token(t, g.key)
+	b.ask(withHeader("typ", "application/Logout+JWT")).requireRefusal(t, 401, badClaims, "typ")
+	b.ask(withHeader("crit", []string{"b64"})).requireRefusal(t, 401, malformedJWT, "crit")
+	for _, audience := range []any{"shop", []string{"shop", "forum"}} {
+		b.ask(signIn(t, "ann", jwt.MapClaims{"aud": audience})).requireRefusal(t, 401, badClaims, "--audience")
+	}
+}
+
+func TestAnotherClaimCanBeTheSubject(t *testing.T) {
+	t.Parallel()
+	g := newGame(t)
+	b := g.start(t, "--subject-claim uid"+oneServer)
+	require.Equal(t, hashOf("ann"), b.ask(signIn(t, "", jwt.MapClaims{"sub": nil, "uid": "ann"})).token(t, g.key).ClientID)
+	require.Equal(t, hashOf("7"), b.ask(signIn(t, "ann", jwt.MapClaims{"uid": 7})).token(t, g.key).ClientID)
+	b.ask(signIn(t, "ann", nil)).requireRefusal(t, 401, badClaims, "no subject in the claim uid")
+}
+
 func TestEachPlayerHasItsOwnRate(t *testing.T) {
 	t.Parallel()
 	g := newGame(t)
@@ -135,12 +163,12 @@ func TestSpreadStartsEachPlayerAtItsOwnServer(t *testing.T) {
 	require.Equal(t, "[127.0.0.2:4039 127.0.0.2:4000]", fmt.Sprint(token.InternalAddresses[:2]))
 }
 
-func TestTLSFollowsItsCertificateAndMetricsCanBeKeptApart(t *testing.T) {
+func TestTLSFollowsItsCertificateAndMetricsAreKeptApart(t *testing.T) {
 	t.Parallel()
 	g := newGame(t)
 	first := agonestest.NewCertificate(t)
 	second := agonestest.NewCertificate(t)
-	b := g.start(t, "--metrics-listen 127.0.0.1:0 --tls-cert "+first.File+" --tls-key "+first.KeyFile+oneServer)
+	b := g.start(t, "--tls-cert "+first.File+" --tls-key "+first.KeyFile+oneServer)
 	b.client.Transport = &http.Transport{TLSClientConfig: &tls.Config{RootCAs: first.Pool}, DisableKeepAlives: true}
 	root := strings.TrimSuffix(b.Tokens, "/v1/token")
 	require.Contains(t, root, "https://")

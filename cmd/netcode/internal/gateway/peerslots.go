@@ -5,12 +5,6 @@ import (
 	"sync"
 )
 
-// callerOf returns what the limits count as one caller. An IPv6 host can use any address of its /64.
-func callerOf(address netip.Addr) netip.Prefix {
-	caller, _ := address.Prefix(min(address.BitLen(), 64)) // that many bits always fit
-	return caller
-}
-
 // peerSlots limits the number of peers, in total and for each caller. A peer holds a slot from its offer until it ends.
 // It is safe for concurrent use.
 type peerSlots struct {

@@ -108,7 +108,7 @@ func (s *service) connect(w http.ResponseWriter, r *http.Request) (answer string
 	if !s.listen.Admits(r) {
 		return "", &refusal{reason: badOrigin, detail: "no --origin allows this page"}
 	}
-	caller := callerOf(s.listen.Caller(r))
+	caller := serving.CallerOf(s.listen.Caller(r))
 	if wait := s.limiter.Wait(caller, time.Now()); wait > 0 {
 		return "", &refusal{reason: rateLimited, detail: "this address has made too many offers", wait: wait}
 	}

@@ -1,6 +1,7 @@
 package serving
 
 import (
+	"net/netip"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -9,6 +10,12 @@ import (
 
 // maxCallers bounds the limiter's memory. Beyond it, the caller who has been quiet for longest is forgotten.
 const maxCallers = 1 << 17
+
+// CallerOf returns what the limits on addresses count as one caller. An IPv6 host can use any address of its /64.
+func CallerOf(address netip.Addr) netip.Prefix {
+	caller, _ := address.Prefix(min(address.BitLen(), 64)) // that many bits always fit
+	return caller
+}
 
 // Limiter has a bucket for each caller. It is safe for concurrent use.
 type Limiter[Caller comparable] struct {
@@ -37,4 +44,10 @@ func (l *Limiter[Caller]) Wait(caller Caller, now time.Time) time.Duration {
 	}
 	seconds := (1 - bucket.TokensAt(now)) / float64(l.perSecond)
 	return max(time.Duration(seconds*float64(time.Second)), time.Millisecond)
+}
+
+// Exhausted reports whether a caller's next request would have to wait. It counts nothing.
+func (l *Limiter[Caller]) Exhausted(caller Caller, now time.Time) bool {
+	bucket, known := l.buckets.Peek(caller)
+	return known && bucket.TokensAt(now) < 1
 }

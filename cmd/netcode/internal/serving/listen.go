@@ -22,7 +22,7 @@ import (
 const (
 	maxHeaderBytes = 32 << 10
 	readTimeout    = 10 * time.Second
-	// writeTimeout covers the backend's waits for signing keys, the fleet's lock and its allocator. It is also the time that
+	// writeTimeout covers the backend's waits for signing keys, its store and the allocator. It is also the time that
 	// requests have to finish at the end.
 	writeTimeout = 35 * time.Second
 	idleTimeout  = time.Minute
@@ -40,7 +40,7 @@ type Flags struct {
 func (f *Flags) Add(flags *pflag.FlagSet, address string) {
 	flags.StringVar(&f.address, "listen", address, "the `address` to serve HTTP on")
 	flags.StringSliceVar(&f.origins, "origin", nil, "the `origin` of a web page that may call it, such as https://game.example.com, or * for any; repeat it for more")
-	flags.StringVar(&f.metrics, "metrics-listen", "", "an `address` to which /metrics moves, in plain HTTP")
+	flags.StringVar(&f.metrics, "metrics-listen", "127.0.0.1:0", "the `address` to serve /metrics on, in plain HTTP; port 0 picks a free one")
 	flags.StringVar(&f.certificate, "tls-cert", "", "a PEM `file` with the certificate chain to serve")
 	flags.StringVar(&f.key, "tls-key", "", "a PEM `file` with that certificate's key")
 	flags.BoolVar(&f.behindProxy, "behind-proxy", false, "allow plain HTTP beyond loopback, since a proxy provides TLS")
@@ -51,7 +51,6 @@ func (f *Flags) Check(dev bool, whyTLS string) error {
 	for flag, address := range map[string]string{"--listen": f.address, "--metrics-listen": f.metrics} {
 		host, _, err := net.SplitHostPort(address)
 		switch {
-		case address == "" && flag != "--listen":
 		case err != nil:
 			return fmt.Errorf("%s is %q, and not an address such as :8443 or 127.0.0.1:8080", flag, address)
 		case IsLoopback(host):
@@ -89,8 +88,8 @@ func (f *Flags) Caller(r *http.Request) netip.Addr {
 	return address.Addr().Unmap()
 }
 
-// Serve adds /healthz and /metrics to some routes, opens the sockets, announces the URLs of the service and of its
-// metrics, and serves until the context ends.
+// Serve adds /healthz to some routes, opens the sockets, announces the URLs of the service and of its metrics, and serves
+// until the context ends. The metrics have a socket of their own, since a proxy may make even a loopback address public.
 func (f *Flags) Serve(ctx context.Context, log *slog.Logger, routes *http.ServeMux, registry *prometheus.Registry, announce func(base, metrics string) error) (err error) {
 	var certificate func() *tls.Certificate
 	if f.certificate != "" {
@@ -104,22 +103,18 @@ func (f *Flags) Serve(ctx context.Context, log *slog.Logger, routes *http.ServeM
 		return err
 	}
 	defer func() { _ = public.listener.Close() }() // serving closes it too
-	sites := []*site{public}
-	if f.metrics != "" {
-		routes = http.NewServeMux()
-		private, err := open(f.metrics, routes, nil, log)
-		if err != nil {
-			return err
-		}
-		defer func() { _ = private.listener.Close() }() // as above
-		sites = append(sites, private)
-	}
-	routes.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
-
-	if err := announce(public.url(), sites[len(sites)-1].url()+"/metrics"); err != nil {
+	metrics := http.NewServeMux()
+	metrics.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
+	private, err := open(f.metrics, metrics, nil, log)
+	if err != nil {
 		return err
 	}
-	return serve(ctx, sites)
+	defer func() { _ = private.listener.Close() }() // as above
+
+	if err := announce(public.url(), private.url()+"/metrics"); err != nil {
+		return err
+	}
+	return serve(ctx, []*site{public, private})
 }
 
 // site is a handler and its open socket.

@@ -19,10 +19,10 @@ func TestACallerThatWaitsAsToldIsAllowed(t *testing.T) {
 
 func TestAServiceLeavesLoopbackOnlyUnderTLS(t *testing.T) {
 	for _, address := range []string{":8080", "0.0.0.0:8080", "[::]:8080", "192.0.2.1:8080", "host.test:8080"} {
-		require.ErrorContains(t, (&Flags{address: address, behindProxy: true}).Check(true, "why"), "loopback only")
+		require.ErrorContains(t, (&Flags{address: address, metrics: "[::1]:0", behindProxy: true}).Check(true, "why"), "loopback only")
 		require.ErrorContains(t, (&Flags{address: "[::1]:0", metrics: address}).Check(true, "why"), "loopback only")
-		require.ErrorContains(t, (&Flags{address: address}).Check(false, "why"), "--tls-cert")
-		require.NoError(t, (&Flags{address: address, behindProxy: true}).Check(false, "why"))
+		require.ErrorContains(t, (&Flags{address: address, metrics: address}).Check(false, "why"), "--tls-cert")
+		require.NoError(t, (&Flags{address: address, metrics: address, behindProxy: true}).Check(false, "why"))
 		require.NoError(t, (&Flags{address: address, metrics: address, certificate: "c", key: "k"}).Check(false, "why"))
 	}
 }

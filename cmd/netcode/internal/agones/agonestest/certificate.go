@@ -1,5 +1,5 @@
 // Package agonestest has doubles of Agones's sidecar and allocator service, on loopback. They follow its published
-// REST interfaces: sdk.swagger.json and allocation.proto.
+// REST interfaces, the way in which its allocator works through batches, and the certificates that its Helm chart makes.
 package agonestest
 
 import (
@@ -8,6 +8,7 @@ import (
 	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
+	"crypto/x509/pkix"
 	"encoding/pem"
 	"net"
 	"os"
@@ -18,20 +19,37 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// Certificate is a self-signed certificate for 127.0.0.1 and some names, for a client or a server.
+// Certificate is one for a client, a server or an authority, with its key.
 type Certificate struct {
 	File, KeyFile string
 	Pair          tls.Certificate
 	Pool          *x509.CertPool // trusts it alone
 }
 
-// NewCertificate makes one.
-func NewCertificate(t testing.TB, names ...string) *Certificate {
+// NewCertificate makes a self-signed one for 127.0.0.1.
+func NewCertificate(t testing.TB) *Certificate {
+	return issue(t, &x509.Certificate{Subject: pkix.Name{CommonName: rand.Text()}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}, nil)
+}
+
+// NewAuthority makes one that can sign others.
+func NewAuthority(t testing.TB) *Certificate {
+	return issue(t, &x509.Certificate{Subject: pkix.Name{CommonName: "allocation-ca"}, IsCA: true, BasicConstraintsValid: true}, nil)
+}
+
+// Sign makes a certificate for some DNS names. With none, it is like the one that Agones's Helm chart makes.
+func (c *Certificate) Sign(t testing.TB, names ...string) *Certificate {
+	return issue(t, &x509.Certificate{DNSNames: names}, c)
+}
+
+func issue(t testing.TB, template *x509.Certificate, authority *Certificate) *Certificate {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	require.NoError(t, err)
-	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), DNSNames: names, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}
-	template.Subject.CommonName = rand.Text()
-	signed, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
+	template.NotAfter = time.Now().Add(time.Hour)
+	signer := tls.Certificate{Leaf: template, PrivateKey: key}
+	if authority != nil {
+		signer = authority.Pair
+	}
+	signed, err := x509.CreateCertificate(rand.Reader, template, signer.Leaf, key.Public(), signer.PrivateKey)
 	require.NoError(t, err)
 	private, err := x509.MarshalPKCS8PrivateKey(key)
 	require.NoError(t, err)

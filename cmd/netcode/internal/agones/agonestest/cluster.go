@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"io"
 	"log"
-	"maps"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 )
@@ -26,14 +26,20 @@ type object = map[string]any
 
 // Cluster is an allocator service that requires a client certificate, and the game servers behind it.
 type Cluster struct {
-	URL            string
-	Server, Client *Certificate
+	URL string
+	// Authority has signed the service's certificate, and Client is the one that the service accepts.
+	Authority, Client *Certificate
 
-	t        testing.TB
-	mutex    sync.Mutex
-	servers  []*GameServer
-	failures []int
-	requests int
+	t       testing.TB
+	service *httptest.Server
+	pending chan *allocation
+
+	mutex       sync.Mutex
+	certificate *Certificate
+	batchWait   time.Duration
+	servers     []*GameServer
+	failures    []int
+	requests    int
 }
 
 // GameServer is one of a fleet, on a node that Agones knows by a DNS name and whose external address is 127.0.0.1.
@@ -46,18 +52,41 @@ type GameServer struct {
 	pings   int
 }
 
-// NewCluster starts one with no game servers.
+// NewCluster starts one with no game servers, whose batches are close together.
 func NewCluster(t testing.TB) *Cluster {
-	c := &Cluster{t: t, Server: NewCertificate(t, "allocator.test"), Client: NewCertificate(t)}
+	c := &Cluster{t: t, Authority: NewAuthority(t), Client: NewCertificate(t), pending: make(chan *allocation, batchSize), batchWait: 10 * time.Millisecond}
+	c.SetCertificate(c.Authority.Sign(t))
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /gameserverallocation", c.allocate)
-	server := httptest.NewUnstartedServer(mux)
-	server.TLS = &tls.Config{Certificates: []tls.Certificate{c.Server.Pair}, ClientAuth: tls.RequireAndVerifyClientCert, ClientCAs: c.Client.Pool}
-	server.Config.ErrorLog = log.New(io.Discard, "", 0)
-	server.StartTLS()
-	t.Cleanup(server.Close)
-	c.URL = server.URL
+	mux.HandleFunc("/gameserverallocation", func(w http.ResponseWriter, _ *http.Request) {
+		answer(w, http.StatusNotImplemented, object{"code": 12, "message": "Method Not Allowed"})
+	})
+	c.service = httptest.NewUnstartedServer(mux)
+	c.service.TLS = &tls.Config{GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) {
+		defer c.lock()()
+		return &tls.Config{
+			Certificates: []tls.Certificate{c.certificate.Pair}, ClientAuth: tls.RequireAndVerifyClientCert, ClientCAs: c.Client.Pool, NextProtos: []string{"h2"},
+		}, nil
+	}}
+	c.service.EnableHTTP2 = true
+	c.service.Config.ErrorLog = log.New(io.Discard, "", 0)
+	c.service.StartTLS()
+	t.Cleanup(c.service.Close)
+	c.URL = c.service.URL
+	go c.runBatches(t.Context())
 	return c
+}
+
+// SetCertificate changes the service's own, for the connections that follow.
+func (c *Cluster) SetCertificate(certificate *Certificate) {
+	defer c.lock()()
+	c.certificate = certificate
+}
+
+// SetBatchWait changes the pause between batches of allocations. Agones's default is 500 ms.
+func (c *Cluster) SetBatchWait(wait time.Duration) {
+	defer c.lock()()
+	c.batchWait = wait
 }
 
 // Add puts a game server in the fleet, in a state such as "Starting" or "Ready".
@@ -83,46 +112,6 @@ func (c *Cluster) Requests() int {
 func (c *Cluster) lock() (unlock func()) {
 	c.mutex.Lock()
 	return c.mutex.Unlock
-}
-
-func (c *Cluster) allocate(w http.ResponseWriter, r *http.Request) {
-	defer c.lock()()
-	c.requests++
-	var request struct {
-		Namespace           string
-		Metadata            struct{ Labels map[string]string }
-		GameServerSelectors []struct {
-			MatchLabels     map[string]string
-			GameServerState string
-		}
-	}
-	decoder := json.NewDecoder(r.Body)
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&request); err != nil {
-		answer(w, http.StatusBadRequest, object{"code": 3, "message": err.Error()})
-		return
-	}
-	if len(c.failures) > 0 {
-		answer(w, c.failures[0], object{"code": 10, "message": "the double was told to fail"})
-		c.failures = c.failures[1:]
-		return
-	}
-	for _, selector := range request.GameServerSelectors {
-		state := map[string]string{"": "Ready", "READY": "Ready", "ALLOCATED": "Allocated"}[selector.GameServerState]
-		for _, g := range c.servers {
-			if request.Namespace == Namespace && g.state == state && g.has(selector.MatchLabels) {
-				g.state = "Allocated"
-				maps.Copy(g.labels, request.Metadata.Labels)
-				reply := g.location()
-				reply["gameServerName"] = g.name
-				reply["nodeName"] = "node"
-				reply["source"] = "local"
-				answer(w, http.StatusOK, reply)
-				return
-			}
-		}
-	}
-	answer(w, http.StatusTooManyRequests, object{"code": 8, "message": "there is no available GameServer to allocate"})
 }
 
 func (g *GameServer) has(labels map[string]string) bool {

@@ -16,7 +16,7 @@ spec:
       securityContext: {runAsNonRoot: true, runAsUser: 999, fsGroup: 999}
       containers:
         - name: valkey
-          image: valkey/valkey:8
+          image: valkey/valkey:9
           command: [valkey-server]
           # A seat is on the disk before its player hears of it. When memory is full, new players are refused and no seat is lost.
           args: [--dir, /data, --appendonly, "yes", --appendfsync, always, --maxmemory, 256mb, --maxmemory-policy, noeviction, --requirepass, $(PASSWORD)]

@@ -154,3 +154,37 @@ func TestTheFixedControllerSendsAtTheBudgetRegardless(t *testing.T) {
 	d.run(5 * time.Second)
 	require.InEpsilon(t, 5*12*megabit, d.server.tap.Bytes-sent, 0.02)
 }
+
+// A frame may send a tenth of a second's budget, so frames of 250 ms on average can use about two fifths of it.
+func TestLongUnevenFramesAreNotTakenForAQueue(t *testing.T) {
+	const rate, span = 256_000, 15 * time.Second
+	for name, c := range map[string]struct{ server, client, inStep bool }{
+		"the server's":  {server: true},
+		"the client's":  {client: true},
+		"both":          {server: true, client: true},
+		"both, in step": {server: true, client: true, inStep: true},
+	} {
+		d := newDownload(t, wan, 10*time.Millisecond, budget(rate))
+		d.server.simulate = nil
+		d.begin()
+		random := rand.New(rand.NewPCG(1, 1))
+		waits := func(until *time.Duration) bool {
+			if d.Now < *until {
+				return true
+			}
+			*until = d.Now + time.Duration(50+random.IntN(400))*time.Millisecond
+			return false
+		}
+		var serverDue, clientDue time.Duration
+		for end := d.Now + span; d.Now < end; d.frame() {
+			d.server.frozen = c.server && waits(&serverDue)
+			d.clients[0].frozen = c.client && waits(&clientDue)
+			if c.inStep {
+				d.clients[0].frozen = d.server.frozen
+			}
+		}
+		used := float64(d.received) / span.Seconds() / rate
+		t.Logf("%s: %.0f%% of the budget", name, 100*used)
+		require.Greater(t, used, 0.25, name)
+	}
+}

@@ -25,6 +25,8 @@ const (
 	// maxBurstTime limits the burst that follows a long gap between two sends, to this much time's worth of the
 	// budget.
 	maxBurstTime = 100 * time.Millisecond
+	// longFrame is the longest ordinary gap between two frames, unless a tick is longer.
+	longFrame = 35 * time.Millisecond
 	// stallRTT is a round trip so long that one end has probably stalled. Such a sample says nothing about the path.
 	stallRTT = 5 * time.Second
 	// stallIgnoreTime is how long such samples are ignored. Those caused by a stall all come at once. If they keep
@@ -103,8 +105,8 @@ func NewPath(index int, limits Limits, controller congestion.Controller, now tim
 func (l *Limits) datagram() int { return l.MaxPayload + l.Overhead }
 
 // updateRTT takes a round-trip sample from an acknowledged packet. ackDelay is how long the peer held the ack back.
-func (p *Path) updateRTT(sentAt, ackDelay, now time.Duration) {
-	sample := now - sentAt - ackDelay
+func (p *Path) updateRTT(packet *sentPacket, ackDelay, now time.Duration) {
+	sample := now - packet.at - ackDelay
 	if p.measured && sample > max(stallRTT, 2*p.RTT) {
 		if !p.suspectingStall {
 			p.suspectingStall = true
@@ -118,12 +120,14 @@ func (p *Path) updateRTT(sentAt, ackDelay, now time.Duration) {
 	}
 
 	p.latestRTT = max(0, sample)
-	p.round.AddSample(p.latestRTT)
 	if !p.measured || p.latestRTT < p.minRTT {
 		p.minRTT = p.latestRTT
 	}
+	// Packets are read once in a frame, so a long frame delays them with no queue on the path, and sending less would not help. The ack
+	// may have waited here through all of the last frame. The packet may have waited at the peer until this end sent a newer one.
+	p.round.AddSample(max(p.minRTT, p.latestRTT-p.frameOverrun(now)-packet.overrunAfter))
 	roundTooLong := now-p.roundStart > max(maxRoundLength, 2*p.minRTT)
-	if sentAt >= p.roundStart || roundTooLong {
+	if packet.at >= p.roundStart || roundTooLong {
 		p.roundOver = true
 	}
 
@@ -136,6 +140,11 @@ func (p *Path) updateRTT(sentAt, ackDelay, now time.Duration) {
 	deviation := (p.RTT - p.latestRTT).Abs()
 	p.Jitter += (deviation - p.Jitter) / 4
 	p.RTT += (p.latestRTT - p.RTT) / 8
+}
+
+// frameOverrun returns by how much the time since the last send is longer than an ordinary frame.
+func (p *Path) frameOverrun(now time.Duration) time.Duration {
+	return max(0, now-p.refilledAt-max(p.Step, longFrame))
 }
 
 // lossDelay is how old an unacknowledged packet must be to count as lost, once a later packet has been

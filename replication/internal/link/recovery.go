@@ -14,13 +14,15 @@ var errBadAck = errors.New("an ack is malformed, or is for a packet that was nev
 
 // sentPacket is what is remembered of a numbered packet, until it is resolved: either acknowledged or declared lost.
 type sentPacket struct {
-	at       time.Duration // when it was sent
-	firstTag uint64        // the position in Link.tags of its first frame's tag
-	tags     uint16        // how many tags it has
-	bytes    uint16        // with the path's overhead
-	resolved bool
-	mtuProbe bool
-	path     uint8
+	at time.Duration // when it was sent
+	// overrunAfter is the [Path.frameOverrun] of the frame that followed it, if it was the last packet before that.
+	overrunAfter time.Duration
+	firstTag     uint64 // the position in Link.tags of its first frame's tag
+	tags         uint16 // how many tags it has
+	bytes        uint16 // with the path's overhead
+	resolved     bool
+	mtuProbe     bool
+	path         uint8
 }
 
 // frameTag says which source to tell what became of a frame, and the value by which that source knows the frame.
@@ -44,6 +46,15 @@ func (l *Link) recordSent(firstTag uint64, p *Packet, now time.Duration) {
 	p.path.ackRequestedAt = now
 	if packet.tags > 0 {
 		l.awaitedPackets++
+	}
+}
+
+// noteLongFrame is called before a send, and marks the last packet of the send before if a long frame has passed since.
+func (l *Link) noteLongFrame(now time.Duration) {
+	if overrun := l.Path.frameOverrun(now); overrun > 0 && l.sent.Len() > 0 {
+		if last := l.sent.At(l.sent.Tail() - 1); last.at == l.Path.refilledAt {
+			last.overrunAfter = overrun
+		}
 	}
 }
 
@@ -89,7 +100,7 @@ func (l *Link) measureRTT(number uint64, ackDelay, now time.Duration) {
 	packet := l.sent.At(number)
 	path := l.pathAt(int(packet.path))
 	if number >= path.ackedEnd && !packet.resolved {
-		path.updateRTT(packet.at, ackDelay, now)
+		path.updateRTT(packet, ackDelay, now)
 		path.ackedEnd = number + 1
 		path.ackedSentAt = packet.at
 	}

@@ -58,6 +58,7 @@ func (l *Link) Mute() { l.muted = true }
 func (l *Link) Send(now time.Duration, p *Packet, out PacketWriter) {
 	p.link = l
 	p.acks = l.received.appendFrame(p.ackBuffer[:0], now)
+	l.noteLongFrame(now)
 	l.prepare(l.Path, now, p, out)
 	if l.Standby != nil {
 		l.prepare(l.Standby, now, p, out)

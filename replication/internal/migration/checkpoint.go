@@ -13,6 +13,7 @@ import (
 	"github.com/libnetcode/libnetcode/replication/internal/placed"
 	"github.com/libnetcode/libnetcode/replication/internal/save"
 	"github.com/libnetcode/libnetcode/replication/internal/schema"
+	"github.com/libnetcode/libnetcode/replication/internal/steps"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
 )
 
@@ -63,11 +64,24 @@ const (
 	keyOfPlaced // and one more for each record type
 )
 
-// Image encodes a checkpoint.
-func (c *Checkpoint) Image(s *schema.Schema) *Image {
-	m := &Image{}
-	save.WritePieces(s, c.World, m.add)
+// Image encodes a checkpoint. The image is complete once the queue has run.
+func (c *Checkpoint) Image(s *schema.Schema, q *steps.Queue) *Image {
+	const otherPieces, pieceBytes = 1024, 16 // estimates, which spare most of the copying as the image grows
+	pieces := otherPieces
+	size := 0
+	for i := range c.World.Tables {
+		records := len(c.World.Tables[i].Records)
+		pieces += records
+		size += records * (pieceBytes + min(2*s.Types[i].Size, 8*pieceBytes))
+	}
+	m := &Image{keys: make([]uint64, 0, pieces), ends: make([]int, 0, pieces), data: make([]byte, 0, size+size/8)}
+	save.WritePieces(s, c.World, q, m.add)
+	q.Add(func() { c.addOwnPieces(m) })
+	return m
+}
 
+// addOwnPieces adds the pieces that follow the save's.
+func (c *Checkpoint) addOwnPieces(m *Image) {
 	header := appendNumbers(nil, uint64(c.Tick), uint64(c.Host), uint64(c.Successor), c.ProtocolID, uint64(c.MaxClients), uint64(c.MaxConnections))
 	header = appendNumbers(header, uint64(c.Timeout), uint64(c.AdmissionTimeout), uint64(c.RejoinGrace), uint64(c.HostSlot+1), uint64(len(c.Successors)))
 	for _, successor := range c.Successors {
@@ -81,7 +95,6 @@ func (c *Checkpoint) Image(s *schema.Schema) *Image {
 			m.add(keyOfPlaced+uint64(i), appendNumbers(appendBytes(nil, set.Rows), set.Keys...))
 		}
 	}
-	return m
 }
 
 func appendPlayers(data []byte, players []Player) []byte {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 
 	"github.com/libnetcode/libnetcode/replication/internal/bitio"
+	"github.com/libnetcode/libnetcode/replication/internal/steps"
 )
 
 // Image is a checkpoint as bytes, in pieces with rising keys. A record's piece keeps its key from one checkpoint to the next, so
@@ -50,41 +51,56 @@ const (
 // maxRun is the length of the longest run in a patch. A run begins with one more than 8 times the bytes skipped plus its length less 1.
 const maxRun = 8
 
-// Difference returns what turns an older image into this one.
-func (m *Image) Difference(old *Image) (steps []byte) {
-	kept := 0
-	step := func(kind int) {
-		steps = binary.AppendUvarint(steps, uint64(kept<<stepBits|kind))
-		kept = 0
-	}
-
-	at := 0
-	lastKey := uint64(0)
-	for i, key := range m.keys {
-		piece := m.piece(i)
-		for at < len(old.keys) && (old.keys[at] < key || (old.keys[at] == key && len(old.piece(at)) != len(piece))) {
-			step(stepDrop)
-			at++
+// Difference passes to a function what turns an older image into this one, once the queue has run.
+func (m *Image) Difference(old *Image, q *steps.Queue, done func(difference []byte)) {
+	d := &differ{old: old}
+	q.AddRange(len(m.keys), func(first, end int) {
+		for i := first; i < end; i++ {
+			d.add(m.keys[i], m.piece(i))
 		}
-		switch {
-		case at == len(old.keys) || old.keys[at] != key:
-			step(stepAdd)
-			steps = appendBytes(binary.AppendUvarint(steps, key-lastKey), piece)
-		case bytes.Equal(old.piece(at), piece):
-			kept++
-			at++
-		default:
-			step(stepPatch)
-			steps = appendPatch(steps, old.piece(at), piece)
-			at++
-		}
-		lastKey = key
-	}
-	step(stepEnd)
-	return steps
+	})
+	q.Add(func() {
+		d.beginStep(stepEnd)
+		done(d.data)
+	})
 }
 
-func appendPatch(steps, old, piece []byte) []byte {
+// differ writes a difference, a piece at a time.
+type differ struct {
+	old     *Image
+	at      int // the next old piece
+	kept    int // how many old pieces have been kept since the last step
+	lastKey uint64
+	data    []byte
+}
+
+func (d *differ) beginStep(kind int) {
+	d.data = binary.AppendUvarint(d.data, uint64(d.kept<<stepBits|kind))
+	d.kept = 0
+}
+
+func (d *differ) add(key uint64, piece []byte) {
+	old := d.old
+	for d.at < len(old.keys) && (old.keys[d.at] < key || (old.keys[d.at] == key && len(old.piece(d.at)) != len(piece))) {
+		d.beginStep(stepDrop)
+		d.at++
+	}
+	switch {
+	case d.at == len(old.keys) || old.keys[d.at] != key:
+		d.beginStep(stepAdd)
+		d.data = appendBytes(binary.AppendUvarint(d.data, key-d.lastKey), piece)
+	case bytes.Equal(old.piece(d.at), piece):
+		d.kept++
+		d.at++
+	default:
+		d.beginStep(stepPatch)
+		d.data = appendPatch(d.data, old.piece(d.at), piece)
+		d.at++
+	}
+	d.lastKey = key
+}
+
+func appendPatch(difference, old, piece []byte) []byte {
 	done := 0
 	for at := 0; at < len(piece); at++ {
 		if old[at] == piece[at] {
@@ -94,18 +110,18 @@ func appendPatch(steps, old, piece []byte) []byte {
 		for end < min(len(piece), at+maxRun) && old[end] != piece[end] {
 			end++
 		}
-		steps = binary.AppendUvarint(steps, uint64((at-done)*maxRun+end-at))
-		steps = append(steps, piece[at:end]...)
+		difference = binary.AppendUvarint(difference, uint64((at-done)*maxRun+end-at))
+		difference = append(difference, piece[at:end]...)
 		done = end
 		at = end - 1
 	}
-	return append(steps, 0)
+	return append(difference, 0)
 }
 
 // Apply returns the image that a difference makes of this one.
-func (m *Image) Apply(steps []byte) (*Image, error) {
+func (m *Image) Apply(difference []byte) (*Image, error) {
 	next := &Image{data: make([]byte, 0, len(m.data))}
-	in := bitio.NewCursor(steps)
+	in := bitio.NewCursor(difference)
 	for at := 0; ; {
 		number := in.Uvarint()
 		kind := number % (1 << stepBits)

@@ -24,21 +24,26 @@ func TestADifferenceTurnsOneImageIntoTheOther(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		old, wanted := anyImage.Draw(t, "old"), anyImage.Draw(t, "new")
 		before := string(old.data)
-		made, err := old.Apply(wanted.Difference(old))
+		made, err := old.Apply(difference(wanted, old))
 		require.NoError(t, err)
 		require.Equal(t, wanted.keys, made.keys)
 		require.Equal(t, wanted.ends, made.ends)
 		require.Equal(t, string(wanted.data), string(made.data))
 		require.Equal(t, before, string(old.data), "an image never changes")
-		require.Len(t, wanted.Difference(made), 1)
+		require.Len(t, difference(wanted, made), 1)
 	})
 }
 
 func TestADifferenceThatIsCutShortIsRefused(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		old := anyImage.Draw(t, "old")
-		steps := anyImage.Draw(t, "new").Difference(old)
+		steps := difference(anyImage.Draw(t, "new"), old)
 		_, err := old.Apply(steps[:rapid.IntRange(0, len(steps)-1).Draw(t, "length")])
 		require.ErrorIs(t, err, errMalformed)
 	})
+}
+
+func difference(image, old *Image) (data []byte) {
+	image.Difference(old, nil, func(result []byte) { data = result })
+	return data
 }

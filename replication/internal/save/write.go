@@ -9,12 +9,13 @@ import (
 	"github.com/libnetcode/libnetcode/replication/internal/codec"
 	"github.com/libnetcode/libnetcode/replication/internal/interest"
 	"github.com/libnetcode/libnetcode/replication/internal/schema"
+	"github.com/libnetcode/libnetcode/replication/internal/steps"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
 )
 
 // Write returns a save of a world, in the present version.
 func Write(s *schema.Schema, world *World) (data []byte) {
-	WritePieces(s, world, func(_ uint64, piece []byte) { data = append(data, piece...) })
+	WritePieces(s, world, nil, func(_ uint64, piece []byte) { data = append(data, piece...) })
 	return Seal(data)
 }
 
@@ -44,8 +45,8 @@ func pieceKey(table, part int, item uint64) uint64 {
 }
 
 // WritePieces passes on a save in pieces, with rising keys. A record's piece keeps its key from one save to the next, so that two
-// saves can be compared piece by piece. A piece is valid only during the call.
-func WritePieces(s *schema.Schema, world *World, put func(key uint64, piece []byte)) {
+// saves can be compared piece by piece. A piece is valid only during the call. The work is done as the queue runs.
+func WritePieces(s *schema.Schema, world *World, q *steps.Queue, put func(key uint64, piece []byte)) {
 	data := binary.LittleEndian.AppendUint32([]byte(magic), Version)
 	data = appendText(data, s.Name)
 	data = appendNumbers(data, uint64(len(s.Types)))
@@ -56,19 +57,27 @@ func WritePieces(s *schema.Schema, world *World, put func(key uint64, piece []by
 
 	for i, t := range s.Types {
 		table := &world.Tables[i]
-		put(pieceKey(i, partColumns, 0), appendColumns(data[:0], t))
-		put(pieceKey(i, partGenerations, 0), appendGenerations(data[:0], table.Generations))
-		put(pieceKey(i, partPlaced, 0), appendNumbers(appendPlaced(data[:0], table.Placed), uint64(len(table.Records)), uint64(len(table.Parked))))
+		q.Add(func() {
+			put(pieceKey(i, partColumns, 0), appendColumns(data[:0], t))
+			put(pieceKey(i, partGenerations, 0), appendGenerations(data[:0], table.Generations))
+			put(pieceKey(i, partPlaced, 0), appendNumbers(appendPlaced(data[:0], table.Placed), uint64(len(table.Records)), uint64(len(table.Parked))))
+		})
 		scratch := make([]byte, t.Size)
 		for part, records := range [...][]Record{table.Records, table.Parked} {
-			for j := range records {
-				data = appendRecord(data[:0], t, &records[j], scratch)
-				put(pieceKey(i, partRecords+part, uint64(records[j].ID)), data)
-			}
+			q.AddRange(len(records), func(first, end int) {
+				for j := first; j < end; j++ {
+					data = appendRecord(data[:0], t, &records[j], scratch)
+					put(pieceKey(i, partRecords+part, uint64(records[j].ID)), data)
+				}
+			})
 		}
 	}
+	q.Add(func() { writeTrailer(s, world, put) })
+}
 
-	data = appendText(data[:0], world.HostMark)
+// writeTrailer passes on the pieces that follow the tables.
+func writeTrailer(s *schema.Schema, world *World, put func(key uint64, piece []byte)) {
+	data := appendText(nil, world.HostMark)
 	data = appendNames(data, s.Roles)
 	put(pieceKey(len(s.Types), 0, 0), appendNumbers(data, uint64(len(world.Players))))
 	for i := range world.Players {

@@ -75,7 +75,7 @@ func (s *Server) advanceHandover() {
 	case h.stage == handoverPreparing && (isLate || s.hasSettled()):
 		h.stage = handoverFinishing
 		h.deadline = s.state.Now + max(h.wait, handoverStepTimeout)
-		s.sendCheckpoints(true)
+		s.sendLastCheckpoint(true)
 		for _, c := range s.conns {
 			if c.isPlayer() {
 				c.player.endpoint.BeginClose()

@@ -6,6 +6,7 @@ import (
 	"github.com/libnetcode/libnetcode/replication/internal/errs"
 	"github.com/libnetcode/libnetcode/replication/internal/save"
 	"github.com/libnetcode/libnetcode/replication/internal/schema"
+	"github.com/libnetcode/libnetcode/replication/internal/steps"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
 	"github.com/libnetcode/libnetcode/replication/internal/world"
 )
@@ -23,12 +24,12 @@ func (s *Server) Snapshot() *Snapshot {
 	return &Snapshot{schema: s.state.Schema, records: s.records.Snapshot(), players: s.savePlayers(), hostMark: s.markSave()}
 }
 
-func (s *Snapshot) world() *save.World {
-	return &save.World{Tables: s.records.Tables(s.players), Players: s.players, HostMark: s.hostMark}
+func (s *Snapshot) world(q *steps.Queue) *save.World {
+	return &save.World{Tables: s.records.Tables(s.players, q), Players: s.players, HostMark: s.hostMark}
 }
 
 // Save returns the snapshot as a save. It may run on any goroutine.
-func (s *Snapshot) Save() []byte { return save.Write(s.schema, s.world()) }
+func (s *Snapshot) Save() []byte { return save.Write(s.schema, s.world(nil)) }
 
 // readSave reads a save under the server's schema. Call noteFaults if the save is then used.
 func (s *Server) readSave(data []byte) (saved *save.World, noteFaults func(), err error) {

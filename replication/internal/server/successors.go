@@ -11,6 +11,7 @@ import (
 	"github.com/libnetcode/libnetcode/replication/internal/event"
 	"github.com/libnetcode/libnetcode/replication/internal/join"
 	"github.com/libnetcode/libnetcode/replication/internal/migration"
+	"github.com/libnetcode/libnetcode/replication/internal/steps"
 )
 
 // This file keeps the game's successors up to date, and tells every client how to reach them. Package migration has the outline.
@@ -22,12 +23,23 @@ const (
 	intervalPerRecord     = 10 * time.Microsecond
 )
 
+// A checkpoint is made from a copy of the world, in three passes over its records: to gather, to encode and to compare them. In a large
+// world those are spread over some frames.
+const (
+	checkpointPasses   = 3
+	checkpointFrames   = 6
+	minRecordsPerFrame = 4096
+)
+
 // succession is a server's part in host migration. It is the zero value until the game names a successor.
 type succession struct {
 	successors []*successor
 	// planNumber goes up with each change that the clients must be told of.
 	planNumber   int
 	checkpointAt time.Duration // when the next is due
+	// making is what is left to do of the checkpoint that is being made, and recordsPerFrame how fast that goes.
+	making          steps.Queue
+	recordsPerFrame int
 
 	handover handover
 	isCutOff bool // the players may be choosing another host, so ticks have stopped
@@ -152,8 +164,11 @@ func (s *Server) updateSuccessors() {
 			all.planNumber++
 		}
 	}
-	if s.state.Now >= all.checkpointAt && all.handover.stage < handoverFinishing && !all.isCutOff {
-		s.sendCheckpoints(false)
+	if all.handover.stage < handoverFinishing && !all.isCutOff {
+		if s.state.Now >= all.checkpointAt && all.making.IsEmpty() {
+			s.beginCheckpoint(false)
+		}
+		all.making.Run(all.recordsPerFrame)
 	}
 	for _, c := range s.conns {
 		if c.isPlayer() && c.planNumber != all.planNumber {
@@ -162,25 +177,62 @@ func (s *Server) updateSuccessors() {
 	}
 }
 
-// sendCheckpoints sends the game as it is now to each successor whose link has carried the last, or with toAll to every one.
-func (s *Server) sendCheckpoints(toAll bool) {
-	var image *migration.Image
-	for _, next := range s.succession.successors {
+// sendLastCheckpoint sends the game as it is now, within this frame. toAll is as for [Server.beginCheckpoint].
+func (s *Server) sendLastCheckpoint(toAll bool) {
+	s.succession.making = steps.Queue{}
+	s.beginCheckpoint(toAll)
+	s.succession.making.Finish()
+}
+
+// beginCheckpoint copies the game as it is now, for each successor whose link has carried the last, or with toAll for every one.
+func (s *Server) beginCheckpoint(toAll bool) {
+	all := &s.succession
+	var receivers []*successor
+	for _, next := range all.successors {
 		c := s.connOf(next.ClientID)
-		if c == nil || (!toAll && next.sent != nil && (!next.isReady || !c.migrationSender().IsIdle())) {
+		if c != nil && (toAll || next.sent == nil || (next.isReady && c.migrationSender().IsIdle())) {
+			receivers = append(receivers, next)
+		}
+	}
+	if len(receivers) == 0 {
+		return
+	}
+	slots := 0
+	for _, table := range s.state.Tables {
+		slots += table.Used()
+	}
+	all.recordsPerFrame = max(minRecordsPerFrame, slots*(checkpointPasses+len(receivers)-1)/checkpointFrames)
+
+	began := s.state.Now
+	checkpoint := s.checkpoint(&all.making)
+	all.making.Add(func() {
+		image := checkpoint.Image(s.state.Schema, &all.making)
+		all.making.Add(func() {
+			interval := time.Duration(image.Pieces()) * intervalPerRecord
+			all.checkpointAt = began + max(minCheckpointInterval, min(interval, maxCheckpointInterval))
+			s.sendImage(image, receivers)
+		})
+	})
+}
+
+// sendImage adds the steps that send a checkpoint to some successors. By then, any may have left or have been taken off the list.
+func (s *Server) sendImage(image *migration.Image, receivers []*successor) {
+	all := &s.succession
+	if image.Size() > migration.MaxCheckpointBytes/2 {
+		s.log.Errorf("the world has grown too large for a successor to be kept up to date")
+		return
+	}
+	for _, next := range receivers {
+		c := s.connOf(next.ClientID)
+		if c == nil {
 			continue
 		}
-		if image == nil {
-			image = s.checkpoint().Image(s.state.Schema)
-			interval := time.Duration(image.Pieces()) * intervalPerRecord
-			s.succession.checkpointAt = s.state.Now + max(minCheckpointInterval, min(interval, maxCheckpointInterval))
-		}
-		if image.Size() > migration.MaxCheckpointBytes/2 {
-			s.log.Errorf("the world has grown too large for a successor to be kept up to date")
-			return
-		}
-		c.migrationSender().Send(migration.KindCheckpoint, image.Difference(cmp.Or(next.sent, c.checkpoint, &migration.Image{})))
-		next.sent = image
+		image.Difference(cmp.Or(next.sent, c.checkpoint, &migration.Image{}), &all.making, func(difference []byte) {
+			if all.find(next.ClientID) == next && s.connOf(next.ClientID) == c {
+				c.migrationSender().Send(migration.KindCheckpoint, difference)
+				next.sent = image
+			}
+		})
 	}
 }
 
@@ -191,9 +243,10 @@ func (s *Server) migrationSettings() migration.Settings {
 	}
 }
 
-func (s *Server) checkpoint() *migration.Checkpoint {
+// checkpoint copies the game. Its world is complete once the queue has run.
+func (s *Server) checkpoint(q *steps.Queue) *migration.Checkpoint {
 	c := &migration.Checkpoint{
-		Settings: s.migrationSettings(), Tick: s.records.Store.Tick, Level: s.state.Level, HostSlot: s.state.ClientIndex, World: s.Snapshot().world(),
+		Settings: s.migrationSettings(), Tick: s.records.Store.Tick, Level: s.state.Level, HostSlot: s.state.ClientIndex, World: s.Snapshot().world(q),
 	}
 	for _, p := range s.players {
 		if p != nil {

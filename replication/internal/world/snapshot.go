@@ -8,6 +8,7 @@ import (
 	"github.com/libnetcode/libnetcode/replication/internal/placed"
 	"github.com/libnetcode/libnetcode/replication/internal/save"
 	"github.com/libnetcode/libnetcode/replication/internal/schema"
+	"github.com/libnetcode/libnetcode/replication/internal/steps"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
 )
 
@@ -55,8 +56,8 @@ func (a *Authoritative) Snapshot() *Snapshot {
 }
 
 // Tables returns the records as a save has them. It leaves out those that are as they were placed, unless a row or one of some
-// players' exceptions refers to them, since a load may give the others new ids.
-func (s *Snapshot) Tables(players []save.Player) []save.Table {
+// players' exceptions refers to them, since a load may give the others new ids. They are complete once the queue has run.
+func (s *Snapshot) Tables(players []save.Player, q *steps.Queue) []save.Table {
 	tables := make([]save.Table, len(s.tables))
 	for _, records := range s.parked {
 		for _, record := range records {
@@ -70,24 +71,40 @@ func (s *Snapshot) Tables(players []save.Player) []save.Table {
 		table.Generations = t.generations
 		table.Parked = sortedByID(table.Parked)
 		table.Placed = newPlacedChanges(&t.placed)
-		for slot, id := range t.ids {
-			var record save.Record
-			if id != 0 {
-				record = s.record(t, slot)
+		table.Records = make([]save.Record, 0, max(0, len(t.ids)-t.placedCount()))
+		q.AddRange(len(t.ids), func(first, end int) {
+			for slot := first; slot < end; slot++ {
+				s.addRecord(table, t, slot, referenced)
 			}
-			index, wasPlaced := t.placed.IndexAt(slot)
-			if wasPlaced && !referenced[id] && isAsPlaced(&record, &t.placed, index) {
-				continue
-			}
-			if wasPlaced {
-				table.Placed.Changed = append(table.Placed.Changed, t.placed.Keys[index])
-			}
-			if id != 0 {
-				table.Records = append(table.Records, record)
-			}
-		}
+		})
 	}
 	return tables
+}
+
+// addRecord adds to a saved table what it needs of one slot.
+func (s *Snapshot) addRecord(table *save.Table, t *tableCopy, slot int, referenced map[store.ID]bool) {
+	id := t.ids[slot]
+	var record save.Record
+	if id != 0 {
+		record = s.record(t, slot)
+	}
+	index, wasPlaced := t.placed.IndexAt(slot)
+	if wasPlaced && !referenced[id] && isAsPlaced(&record, &t.placed, index) {
+		return
+	}
+	if wasPlaced {
+		table.Placed.Changed = append(table.Placed.Changed, t.placed.Keys[index])
+	}
+	if id != 0 {
+		table.Records = append(table.Records, record)
+	}
+}
+
+func (t *tableCopy) placedCount() int {
+	if t.placed.Set == nil {
+		return 0
+	}
+	return len(t.placed.Keys)
 }
 
 func (s *Snapshot) record(t *tableCopy, slot int) save.Record {

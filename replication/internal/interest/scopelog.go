@@ -4,7 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/libnetcode/libnetcode/replication/internal/bitset"
 	"github.com/libnetcode/libnetcode/replication/internal/ring"
+	"github.com/libnetcode/libnetcode/replication/internal/schema"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
 )
 
@@ -98,6 +100,21 @@ func (l *ScopeLog) endLook(tick store.Tick) {
 	for oldest := l.changes.Front(); oldest != nil && oldest.tick+l.window < tick; oldest = l.changes.Front() {
 		l.changes.Drop(1)
 	}
+}
+
+// EverHeld returns, by type, the table slots in which the client has held a record within the window. If the log is nil, so is the
+// result.
+func (l *ScopeLog) EverHeld(types []*schema.Type) (slots []bitset.Set) {
+	if l == nil {
+		return nil
+	}
+	for _, t := range types {
+		slots = append(slots, bitset.New(t.Capacity))
+	}
+	for _, slot := range l.At(0).everHeld {
+		slots[slot.Type()].Add(slot.Index())
+	}
+	return slots
 }
 
 // PastScope is a log's access at one tick. A nil one allows everything.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/libnetcode/libnetcode/replication/internal/bitio"
+	"github.com/libnetcode/libnetcode/replication/internal/bitset"
 	"github.com/libnetcode/libnetcode/replication/internal/schema"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
 )
@@ -27,6 +28,9 @@ type Visitor interface {
 // Decoder is the state of a recording at one position, in the terms of the present schema.
 type Decoder struct {
 	Scene Scene
+	// Only, unless it is nil, has the indexes of the records to keep, by the present type. The rest are passed over, which is faster.
+	// Set it before the first seek.
+	Only []bitset.Set
 
 	recording *Recording
 	*description

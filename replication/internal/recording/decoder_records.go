@@ -25,7 +25,7 @@ func (d *Decoder) readRecordOp(r *bitio.Reader, op, recordType, index int, v Vis
 	d.lastType, d.lastIndex = recordType, index
 	l := &d.types[recordType]
 	var record *decodedRecord
-	if index < l.capacity {
+	if index < l.capacity && (d.Only == nil || d.Only[l.index].Has(index)) {
 		if record = d.recordAt(l, index); record == nil {
 			return errTooLarge
 		}

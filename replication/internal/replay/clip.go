@@ -53,10 +53,13 @@ func (h *History) Clip(subject, receiver Viewpoint, ticks uint64, reveal Reveal)
 	c := &clipper{state: h.state, subject: subject, receiver: receiver, reveal: reveal}
 	c.writer = recording.NewWriter(h.state.Schema, nil, c)
 	own, ownErr := c.newView(past, start)
-	others, othersErr := c.newView(past, start-delay)
+	others, othersErr := own, ownErr
+	if delay > 0 {
+		others, othersErr = c.newView(past, start-delay)
+	}
 	err = cmp.Or(ownErr, othersErr)
 	for position := start; position <= end && err == nil; position++ {
-		err = cmp.Or(own.advanceTo(position, nil), others.advanceTo(position-delay, c))
+		err = cmp.Or(others.advanceTo(position-delay, c), own.advanceTo(position, nil))
 		c.writeTick(own, others)
 	}
 	c.writer.Finish()
@@ -84,6 +87,7 @@ type view struct {
 func (c *clipper) newView(past *recording.Recording, position uint64) (*view, error) {
 	decoder, err := recording.NewDecoder(past, c.state.Schema)
 	if err == nil {
+		decoder.Only = c.subject.Log.EverHeld(c.state.Schema.Types)
 		err = decoder.Seek(position)
 	}
 	if err != nil {

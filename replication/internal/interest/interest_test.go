@@ -50,14 +50,20 @@ func (*game) FieldChanged(store.ID, int, int)  {}
 
 // newGame returns a game whose client looks from the origin.
 func newGame(t *testing.T) *game {
-	s, mistake := schema.Parse("", []byte(gameSchema))
+	g := newGameOf(t, gameSchema)
+	g.change(interest.Change{Verb: interest.Viewpoint, On: true})
+	return g
+}
+
+// newGameOf returns a game whose client has no viewpoint.
+func newGameOf(t *testing.T, text string) *game {
+	s, mistake := schema.Parse("", []byte(text))
 	require.Nil(t, mistake)
 	memory := store.NewMemory(nil)
 	g := &game{tables: store.NewTables(s, false, memory)}
 	g.world = store.NewWorld(s, g.tables, memory, &store.Keys{}, &store.Faults{}, g)
 	g.rules = interest.NewRules(g.world, hierarchy.NewTree(g.tables, memory), 1, memory)
 	g.viewer = g.rules.AddViewer(0, s.Types)
-	g.change(interest.Change{Verb: interest.Viewpoint, On: true})
 	return g
 }
 

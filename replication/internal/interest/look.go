@@ -192,7 +192,7 @@ func (v *Viewer) searchAroundEach(s *search, scratch *Scratch, ts *typeState) {
 	scratch.found = append(scratch.found[:0], s.held...)
 	s.held = scratch.found
 	maxVisits := measureCost*ts.Live.Count() - searchCost*len(v.viewpoints)
-	for i := 0; i < len(v.viewpoints) && s.heldSeen < maxVisits; i++ {
+	for i := 0; i < len(v.viewpoints) && s.visited < maxVisits; i++ {
 		known := len(s.crossed)
 		s.from = v.viewpoints[i]
 		ts.grid.search(s)
@@ -200,7 +200,7 @@ func (v *Viewer) searchAroundEach(s *search, scratch *Scratch, ts *typeState) {
 			s.held.Add(int(slot))
 		}
 	}
-	if s.heldSeen < maxVisits {
+	if s.visited < maxVisits {
 		return
 	}
 	for w, live := range ts.Live {

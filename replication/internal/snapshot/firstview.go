@@ -42,7 +42,7 @@ func (f *firstView) dropGone(s *Sender) {
 // dropDelivered forgets the records that have arrived, and reports whether any may be left. So that its cost does not follow the size
 // of the view, it gives up after some number of records, and much sooner if those are still on their way.
 func (f *firstView) dropDelivered(s *Sender) (anyLeft bool) {
-	const missCost = 16 // in records that have arrived
+	const missCost = 64 // in records that have arrived
 	checksLeft := 4 * s.entryLimit
 	for i, slots := range f.undelivered {
 		v := &s.types[i]

@@ -34,10 +34,10 @@ func (hook capiServer) Inject(from netip.AddrPort, data []byte) (ServerEvent, bo
 func (hook capiServer) NextSequence(index int) uint64 {
 	slot := hook.server.slots.at(index)
 	switch {
-	case slot == nil || !slot.Connected:
+	case slot == nil:
 		return 0
-	case slot.Loopback:
-		return slot.loopback.sequence
+	case slot.conn == nil:
+		return slot.loopback.sequence // which is 0 in a free slot
 	default:
 		return slot.conn.Sequence
 	}

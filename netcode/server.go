@@ -152,6 +152,7 @@ func (s *Server) next() (ServerEvent, bool) {
 		h.conn.Wipe()
 	}
 	for from, data, ok := s.transports.read(); ok; from, data, ok = s.transports.read() {
+		s.slots.prefetchSenders(s.transports.unread)
 		if event, ok := s.receive(from, data); ok {
 			return event, true
 		}
@@ -186,7 +187,7 @@ func (s *Server) receive(from conn.Route, datagram []byte) (ServerEvent, bool) {
 	case !packet.Parse(wire.V103, datagram): // the versions differ only in packets that servers send
 		s.refused.count(RefusedMalformed)
 	default:
-		index, connected := s.slots.byRoute[from]
+		index, connected := s.slots.find(from)
 		if connected && (packet.Type != wire.TypeResponse || s.acceptor.handshakes[from] == nil) {
 			return s.receiveFromClient(index, &packet)
 		}
@@ -255,12 +256,13 @@ func (s *Server) Send(index int, payload []byte) error {
 // leave in one system call.
 func (s *Server) Queue(index int, payload []byte) error {
 	slot := s.slots.at(index)
-	if slot == nil || !slot.Connected {
+	if slot == nil || (slot.conn == nil && !slot.Connected) {
 		return fmt.Errorf("client %d is %w", index, ErrNotConnected)
 	}
-	if slot.Loopback {
+	if slot.conn == nil {
 		return slot.loopback.send(payload)
 	}
+	s.slots.prefetchRecipients(index)
 	err := checkPayload(payload)
 	if err == nil {
 		s.queuePayload(&s.transports, slot, 0, payload)

@@ -1,7 +1,9 @@
 package netcode
 
 import (
+	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"net/netip"
 	"time"
 
@@ -54,11 +56,12 @@ type ClientInfo struct {
 type slot struct {
 	conn      *conn.Conn // nil while the slot is free or holds a loopback client
 	timeout   time.Duration
-	confirmed bool    // the client has shown that it knows it is connected
-	ignoresID bool    // its client id is not counted, so other clients may have the same id
-	keepAlive [8]byte // the body of this slot's keep-alives
-	loopback  loopbackSender
+	confirmed bool       // the client has shown that it knows it is connected
+	ignoresID bool       // its client id is not counted, so other clients may have the same id
+	routed    bool       // slots.byRoute has this slot for its route
 	route     conn.Route // its key in slots.byRoute
+	keepAlive [8]byte    // the body of this slot's keep-alives
+	loopback  loopbackSender
 	ClientInfo
 }
 
@@ -67,12 +70,39 @@ type slots struct {
 	all            []slot
 	taken          int
 	byRoute        map[conn.Route]int
+	hints          []uint16 // by a hash of an address, the slot that last had one with that hash; see find
 	byConnectionID map[uint64]int
 	ids            map[uint64]int // how many slots hold each id: the game may give loopback clients any
 }
 
 func newSlots(count int) slots {
-	return slots{all: make([]slot, count), byRoute: make(map[conn.Route]int, count), ids: make(map[uint64]int, count), byConnectionID: map[uint64]int{}}
+	const hintsPerSlot = 16
+	return slots{
+		all: make([]slot, count), byRoute: make(map[conn.Route]int, count), hints: make([]uint16, hintsPerSlot*count),
+		ids: make(map[uint64]int, count), byConnectionID: map[uint64]int{},
+	}
+}
+
+// find returns the slot that has a route. It tries the hint first, which takes less memory and time than the map. The hash
+// is not secret, but a collision costs only the look-up in the map. There must be at least one slot.
+func (s *slots) find(route conn.Route) (index int, found bool) {
+	hint := s.hintFor(route.Address)
+	if guess := &s.all[*hint]; guess.routed && guess.route == route {
+		return int(*hint), true
+	}
+	index, found = s.byRoute[route]
+	if found {
+		*hint = uint16(index)
+	}
+	return index, found
+}
+
+func (s *slots) hintFor(address netip.AddrPort) *uint16 {
+	const goldenRatio = 0x9e3779b97f4a7c15 // multiplying by it mixes each bit into the high ones
+	ip := address.Addr().As16()
+	key := binary.BigEndian.Uint64(ip[:]) ^ binary.BigEndian.Uint64(ip[8:])<<16 ^ uint64(address.Port())
+	index, _ := bits.Mul64(key*goldenRatio, uint64(len(s.hints)))
+	return &s.hints[index]
 }
 
 func (s *slots) at(index int) *slot {
@@ -118,14 +148,16 @@ func (s *slots) countID(client *slot, change int) {
 // route, that client keeps it, and this one is found only by its connection id.
 func (s *slots) reroute(index int, route conn.Route) {
 	client := &s.all[index]
-	if holder, taken := s.byRoute[client.route]; taken && holder == index {
+	if client.routed {
 		delete(s.byRoute, client.route)
+		client.routed = false
 	}
 	if route.Address.IsValid() {
 		client.route = route
 		client.Address = route.Address
 		if _, taken := s.byRoute[route]; !taken {
 			s.byRoute[route] = index
+			client.routed = true
 		}
 	}
 }

@@ -24,8 +24,6 @@ var (
 
 // Conn is one end of a connection.
 type Conn struct {
-	// Paths[0] is the path that the handshake used. Paths[1] is open only with [wire.Multipath].
-	Paths                  [2]Path
 	LastSent, LastReceived time.Duration
 	// LastPath is the path of the last packet that opened.
 	LastPath int
@@ -44,6 +42,10 @@ type Conn struct {
 	send, receive wire.Cipher
 	windows       [2]antireplay.Window // one for each path, so that a fast path cannot make a slow path's packets look too old
 	extension     *extension
+
+	// Paths[0] is the path that the handshake used. Paths[1] is open only with [wire.Multipath]. They come last because
+	// most packets use only the first route; see [Conn.Prefetch].
+	Paths [2]Path
 }
 
 // Accept returns a server's end of a connection.

@@ -8,8 +8,6 @@ import (
 	"math"
 	"reflect"
 	"slices"
-
-	"golang.org/x/crypto/chacha20poly1305"
 )
 
 // This file has the formats of the extensions that two sessions can negotiate. The client sends an offer, the server
@@ -185,7 +183,10 @@ func (x *Exchange) Ciphers(oldUp, oldDown *Cipher) (clientToServer, serverToClie
 }
 
 func (c *Cipher) withKey(key []byte) Cipher {
-	return Cipher{aead: must(chacha20poly1305.New(key)), version: c.version, associated: c.associated, ConnectionID: c.ConnectionID}
+	next := newCipher(key, c.version)
+	next.associated = c.associated
+	next.ConnectionID = c.ConnectionID
+	return next
 }
 
 // nextKey returns the next key, by the Noise protocol's REKEY: zeros, sealed with a nonce that no packet has.

@@ -4,8 +4,11 @@ import (
 	"crypto/cipher"
 	"math"
 	"math/bits"
+	"reflect"
 
 	"golang.org/x/crypto/chacha20poly1305"
+
+	"github.com/libnetcode/libnetcode/internal/prefetch"
 )
 
 // Type is a packet's type: the low four bits of its prefix.
@@ -93,6 +96,7 @@ func sequenceOf(datagram []byte, bytes int) uint64 {
 // associated data inside itself so that neither is allocated, and so serves one goroutine at a time.
 type Cipher struct {
 	aead       cipher.AEAD
+	key        *byte // where the AEAD keeps its key; only for PrefetchKey
 	version    Version
 	nonce      [chacha20poly1305.NonceSize]byte
 	associated [prefixOffset + 1 + len(Salt{})]byte // version, protocol id, prefix, server nonce
@@ -111,10 +115,15 @@ func (s *Secrets) Ciphers() (clientToServer, serverToClient Cipher) {
 func (s *Secrets) cipher(tokenKey *Key) Cipher {
 	key := s.packetKey(tokenKey)
 	defer clear(key[:])
-	c := Cipher{aead: must(chacha20poly1305.New(key[:])), version: s.Version}
+	c := newCipher(key[:], s.Version)
 	appendContext(c.associated[:0], s.Version, s.ProtocolID)
 	copy(c.associated[prefixOffset+1:], s.ServerNonce[:])
 	return c
+}
+
+func newCipher(key []byte, version Version) Cipher {
+	aead := must(chacha20poly1305.New(key))
+	return Cipher{aead: aead, key: (*byte)(reflect.ValueOf(aead).UnsafePointer()), version: version}
 }
 
 // prepare sets the nonce, and returns the associated data.
@@ -150,6 +159,9 @@ func (c *Cipher) Open(p *Packet) (body []byte, ok bool) {
 	body, err := c.aead.Open(p.sealed[:0], c.nonce[:], p.sealed, associated)
 	return body, err == nil
 }
+
+// PrefetchKey starts to load the key into the processor's cache.
+func (c *Cipher) PrefetchKey() { prefetch.Object(c.key) }
 
 // Wipe zeroes the key. The cipher cannot be used again.
 func (c *Cipher) Wipe() {

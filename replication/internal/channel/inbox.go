@@ -118,10 +118,13 @@ func (in *Inbox) receiveFrame(frame *bitio.Cursor, reliable bool) error {
 // costOf returns the cost of the whole message that a piece belongs to.
 func (in *Inbox) costOf(p *piece) int { return p.memorySize(in.set.schema, int(p.size)) + overhead }
 
-// newReceived returns a message with a piece's envelope, and a buffer that is yet to be filled.
-func (in *Inbox) newReceived(p *piece) Received {
-	buffer := in.set.pool.Get(int(p.size))
-	return Received{Message: Message{p.Envelope, buffer}, Inbox: in, cost: int32(in.costOf(p))}
+// begin gives a message a piece's envelope, and a buffer that is yet to be filled. It works in place, since copying a struct
+// that has just been written field by field stalls the processor.
+func (in *Inbox) begin(message *Received, p *piece) {
+	message.Buffer = in.set.pool.Get(int(p.size))
+	message.Inbox = in
+	message.cost = int32(in.costOf(p))
+	message.Envelope = p.Envelope
 }
 
 // receiveReliable stores the reliable piece with a number. If that completes a message, the message is delivered,
@@ -133,7 +136,7 @@ func (in *Inbox) receiveReliable(number uint64, p *piece, data []byte) error {
 		return errors.New("a piece is too far ahead")
 	}
 	for arrivals.Tail() <= number {
-		arrivals.Push(arrival{})
+		*arrivals.Extend() = arrival{}
 	}
 	if number < arrivals.Head() || arrivals.At(number).seen {
 		return nil // a duplicate
@@ -148,7 +151,7 @@ func (in *Inbox) receiveReliable(number uint64, p *piece, data []byte) error {
 		if in.unread > in.Channel.QueueBytes+overhead+Reserve {
 			return errors.New("more was sent than the queue allows")
 		}
-		entry.message = in.newReceived(p)
+		in.begin(&entry.message, p)
 		entry.after = p.after
 		entry.missing = int32(p.count())
 	case len(entry.message.Buffer.Data) != int(p.size):
@@ -187,7 +190,10 @@ func (in *Inbox) deliverInOrder(number uint64) (err error) {
 			err = in.deliverNewest(key, next-1, &entry.message)
 		} else {
 			key.ordered = next
-			err = errors.Join(in.deliver(&entry.message), in.deliverEarlyUpdate(key))
+			err = in.deliver(&entry.message)
+			if updateErr := in.deliverEarlyUpdate(key); updateErr != nil {
+				err = errors.Join(err, updateErr)
+			}
 		}
 		next = entry.successor
 	}

@@ -171,15 +171,16 @@ func (p *piece) read(in *bitio.Cursor, s *schema.Schema, c *schema.Channel) ([]b
 	request := optional(hasRequest)
 	level := uint8(optional(hasLevel))
 	after := optional(hasAfter)
-	*p = piece{after: after, index: int32(index), size: int32(size)}
-	p.Envelope = Envelope{
-		Record:   store.ID(record),
-		Request:  uint32(request),
-		Type:     int16(messageType) + Raw,
-		Key:      uint16(key),
-		Level:    level,
-		Response: flags&isResponse != 0,
-	}
+	*p = piece{} // and then field by field, for the reason that Inbox.begin gives
+	p.after = after
+	p.index = int32(index)
+	p.size = int32(size)
+	p.Record = store.ID(record)
+	p.Request = uint32(request)
+	p.Type = int16(messageType) + Raw
+	p.Key = uint16(key)
+	p.Level = level
+	p.Response = flags&isResponse != 0
 	if record != 0 {
 		p.Stamp = in.Uvarint()
 	}

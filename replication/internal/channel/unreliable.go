@@ -34,7 +34,8 @@ func (in *Inbox) receiveUnreliable(number uint64, p *piece, data []byte) error {
 			}
 			return nil
 		}
-		message := in.newReceived(p)
+		var message Received
+		in.begin(&message, p)
 		in.unreliableCost += int(message.cost)
 		if p.count() == 1 {
 			copy(message.Buffer.Data, data)

@@ -65,6 +65,7 @@ func _() {
 	_ = equal[C.NETCODE_REFUSED_SERVER_FULL-int(netcode.RefusedServerFull)]
 	_ = equal[C.NETCODE_REFUSED_TOO_FAST-int(netcode.RefusedTooFast)]
 	_ = equal[C.NETCODE_REFUSED_NOT_LOCAL-int(netcode.RefusedNotLocal)]
+	_ = equal[C.NETCODE_REFUSED_FLOOD-int(netcode.RefusedFlood)]
 	_ = equal[C.NETCODE_KIND_BOOL-int(replication.KindBool)]
 	_ = equal[C.NETCODE_KIND_INT-int(replication.KindInt)]
 	_ = equal[C.NETCODE_KIND_INT64-int(replication.KindInt64)]

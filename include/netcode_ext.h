@@ -139,6 +139,9 @@ NETCODE_API void netcode_server_flush(struct netcode_server_t *server);
 #define NETCODE_REFUSED_SERVER_FULL 18
 #define NETCODE_REFUSED_TOO_FAST 19  /* a session's client has exceeded its rate limit */
 #define NETCODE_REFUSED_NOT_LOCAL 20 /* from another machine, with a key that is not secret, such as all zeros */
+/* The system dropped the datagram before a server could read it: the socket's buffer was full, or it was junk in a
+ * flood. Only Linux counts these, and they are not logged. */
+#define NETCODE_REFUSED_FLOOD 21
 
 /* Return how many datagrams have been refused for a NETCODE_REFUSED reason, or 0 for an unknown reason. These count
  * datagrams, and not clients: a refused client repeats its request ten times a second. */

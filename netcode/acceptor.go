@@ -28,6 +28,7 @@ type acceptor struct {
 	admission  sessionhook.Admission // nil unless a session owns the server
 	reconnects bool                  // see [Server.ForSession]
 	log        refusalLog
+	flood      floodGuard
 
 	protocolID  uint64
 	addresses   []netip.AddrPort
@@ -56,6 +57,7 @@ func (a *acceptor) configure(config *ServerConfig, e *endpoint, s *slots) error 
 	a.slots = s
 	a.protocolID = config.ProtocolID
 	a.freshness = newFreshness(config)
+	a.flood = newFloodGuard(e.transports.all, e.now)
 
 	if config.Addresses == nil {
 		for _, transport := range e.transports.all {
@@ -95,6 +97,7 @@ func (a *acceptor) stop() {
 		a.abandon(h)
 	}
 	clear(a.challengeKey[:])
+	a.flood.stop()
 }
 
 // refuse counts and logs a refused connection. It always returns false, so that a failed check can return its result.
@@ -118,6 +121,7 @@ func (a *acceptor) handleRequest(from conn.Route, datagram []byte) {
 		return
 	}
 	if a.tokensOpened == maxTokensPerPoll {
+		a.flood.noteExcess(from)
 		a.refuse(RefusedHandshakesFull, from, func() string { return fmt.Sprintf("over %d requests came in one frame", maxTokensPerPoll) })
 		return
 	}

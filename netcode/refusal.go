@@ -34,6 +34,7 @@ const (
 	RefusedServerFull
 	RefusedTooFast
 	RefusedNotLocal
+	RefusedFlood
 
 	refusalCount
 )
@@ -60,6 +61,7 @@ var refusalCauses = [refusalCount]string{
 	RefusedServerFull:       "the server is full",
 	RefusedTooFast:          "the session's client has exceeded its inbound rate limit",
 	RefusedNotLocal:         "it is not on loopback, and anyone could have minted its token",
+	RefusedFlood:            "the system dropped it unread, as part of a flood or for want of room",
 }
 
 // String returns the cause as a clause.

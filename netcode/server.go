@@ -171,6 +171,9 @@ func (s *Server) next() (ServerEvent, bool) {
 	}
 	s.acceptor.expireHandshakes()
 	s.acceptor.tokensOpened = 0
+	if s.MaxClients() > 0 {
+		s.acceptor.flood.update(&s.endpoint)
+	}
 	s.endPoll()
 	return ServerEvent{}, false
 }

@@ -29,6 +29,8 @@ type Datagram struct {
 //	// Simulated reports whether the transport is simulated, and so unfit for production.
 //	Simulated() bool
 //
+// A server also uses a transport's [FloodFilter], if it has one.
+//
 // Clients and servers look for these optional methods on the transport, and on any transport that it wraps:
 //
 //	// LookUp is as in [Environment].

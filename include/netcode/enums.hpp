@@ -74,6 +74,7 @@ enum class Refusal {
     server_full = NETCODE_REFUSED_SERVER_FULL,
     too_fast = NETCODE_REFUSED_TOO_FAST,
     not_local = NETCODE_REFUSED_NOT_LOCAL,
+    flood = NETCODE_REFUSED_FLOOD,
 };
 
 // The state of a Client's connection. The negative states are failures.

@@ -2,6 +2,7 @@ package simnet
 
 import (
 	"math/rand/v2"
+	"net/netip"
 	"time"
 
 	"github.com/libnetcode/libnetcode/internal/steady"
@@ -18,7 +19,8 @@ type Impaired struct {
 	clock      steady.Clock
 	pool       deliveryPool
 	in, out    direction
-	concurrent concurrentSender // or nil; it is asserted once, since that may allocate
+	concurrent concurrentSender    // or nil; it is asserted once, since that may allocate
+	filter     netcode.FloodFilter // or nil
 }
 
 type concurrentSender interface{ SendsConcurrently() bool }
@@ -32,7 +34,8 @@ type direction struct {
 // Impair wraps a transport, at first with no faults.
 func Impair(transport netcode.Transport, seed uint64) *Impaired {
 	concurrent, _ := transport.(concurrentSender)
-	return &Impaired{Transport: transport, concurrent: concurrent, random: rand.New(rand.NewPCG(seed, 1))}
+	filter, _ := transport.(netcode.FloodFilter)
+	return &Impaired{Transport: transport, concurrent: concurrent, filter: filter, random: rand.New(rand.NewPCG(seed, 1))}
 }
 
 // SetConditions sets the faults for datagrams from now on. Latency is added each way.
@@ -61,6 +64,21 @@ func (t *Impaired) ForbidFragments() int {
 		return inner.ForbidFragments()
 	}
 	return 0
+}
+
+// FilterFlood calls the wrapped transport's method, if it has one; see [netcode.FloodFilter].
+func (t *Impaired) FilterFlood(on bool, noisy []netip.AddrPort) {
+	if t.filter != nil {
+		t.filter.FilterFlood(on, noisy)
+	}
+}
+
+// TakeDropped calls the wrapped transport's method, if it has one; see [netcode.FloodFilter].
+func (t *Impaired) TakeDropped() int {
+	if t.filter == nil {
+		return 0
+	}
+	return t.filter.TakeDropped()
 }
 
 // Advance moves the clock on, and sends what has become due. Call it before each poll.

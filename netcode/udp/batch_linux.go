@@ -35,6 +35,7 @@ type batcher struct {
 	addresses []sockaddr
 	// unsegmented is set once the kernel or a device has proved unable to segment a burst (UDP_SEGMENT).
 	unsegmented atomic.Bool
+	drops       uint32 // the kernel's count at the last TakeDropped
 }
 
 func (b *batcher) prepare(s *Socket) {

@@ -29,7 +29,7 @@ var ErrBind = errors.New("cannot bind")
 // Options adjust a socket. The zero value suits most uses.
 type Options struct {
 	// Tagged marks outgoing packets for low latency (DSCP 46), which Wi-Fi routers may honour.
-	// Windows ignores it unless a policy allows it.
+	// On Windows the mark is DSCP 40, and needs the qWAVE service.
 	Tagged bool
 }
 

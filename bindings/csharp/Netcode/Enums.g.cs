@@ -398,6 +398,9 @@ namespace LibNetcode
         TooFast = 19,
         /// <summary>from another machine, with a key that is not secret, such as all zeros</summary>
         NotLocal = 20,
+        /// <summary>The system dropped the datagram before a server could read it: the socket's buffer was full, or it was junk in a
+        /// flood. Only Linux counts these, and they are not logged.</summary>
+        Flood = 21,
     }
 
     [Flags]

@@ -111,6 +111,7 @@ namespace LibNetcode
         public const int NETCODE_REFUSED_SERVER_FULL = 18;
         public const int NETCODE_REFUSED_TOO_FAST = 19;
         public const int NETCODE_REFUSED_NOT_LOCAL = 20;
+        public const int NETCODE_REFUSED_FLOOD = 21;
         public const int NETCODE_MAX_NAME = 255;
         public const int NETCODE_STRUCT_RECORD = 1;
         public const int NETCODE_STRUCT_MESSAGE = 2;

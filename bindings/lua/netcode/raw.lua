@@ -1523,6 +1523,9 @@ return {
         NETCODE_REFUSED_TOO_FAST = 19,
         -- from another machine, with a key that is not secret, such as all zeros
         NETCODE_REFUSED_NOT_LOCAL = 20,
+        -- The system dropped the datagram before a server could read it: the socket's buffer was full, or it was junk in a
+        -- flood. Only Linux counts these, and they are not logged.
+        NETCODE_REFUSED_FLOOD = 21,
         NETCODE_MAX_NAME = 255,
         NETCODE_STRUCT_RECORD = 1,
         NETCODE_STRUCT_MESSAGE = 2,

@@ -281,6 +281,10 @@ pub const NETCODE_REFUSED_TOO_FAST: i32 = 19;
 /// from another machine, with a key that is not secret, such as all zeros
 pub const NETCODE_REFUSED_NOT_LOCAL: i32 = 20;
 
+/// The system dropped the datagram before a server could read it: the socket's buffer was full, or it was junk in a
+/// flood. Only Linux counts these, and they are not logged.
+pub const NETCODE_REFUSED_FLOOD: i32 = 21;
+
 pub const NETCODE_MAX_NAME: i32 = 255;
 
 pub const NETCODE_STRUCT_RECORD: i32 = 1;

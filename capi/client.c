@@ -139,7 +139,13 @@ void netcode_client_send_packet(struct netcode_client_t *client, const uint8_t *
     struct client *c = FIND(client);
     if (!c || !REQUIRE_PAYLOAD(packet_data, packet_bytes)) return;
     if (c->shared.state != NETCODE_CLIENT_STATE_CONNECTED) return;
-    COMMAND(c, lnc_go_client_send(&c->shared, (uint8_t *)packet_data, packet_bytes));
+    struct lnc_datagram datagram;
+    datagram.size = 0;
+    lnc_endpoint_hold(&c->endpoint);
+    IN_GO(lnc_go_client_send(&c->shared, (uint8_t *)packet_data, packet_bytes, &datagram));
+    lnc_datagram_send(&datagram);
+    run_callbacks(c);
+    lnc_endpoint_release(&c->endpoint);
 }
 
 uint8_t *netcode_client_receive_packet(struct netcode_client_t *client, int *packet_bytes, uint64_t *packet_sequence) {

@@ -39,7 +39,7 @@ func (c *client) close() {
 //go:noinline
 func withClient(shared *sharedClient, command func(*client) error) C.int {
 	return call(func() error {
-		c := objectOf[*client](shared.peer._go)
+		c := (*client)(shared.peer.object)
 		err := command(c)
 		shared.state = C.int(c.State())
 		shared.loopback = cBool(c.Loopback())
@@ -108,6 +108,10 @@ func lnc_go_client_disconnect(shared *sharedClient) {
 }
 
 //export lnc_go_client_send
-func lnc_go_client_send(shared *sharedClient, data *C.uint8_t, size C.int) {
-	withClient(shared, func(c *client) error { return c.Send(bytesAt(data, int(size))) })
+func lnc_go_client_send(shared *sharedClient, data *C.uint8_t, size C.int, left *cDatagram) {
+	withClient(shared, func(c *client) error {
+		c.leaveForC(left)
+		defer c.leaveForC(nil)
+		return c.Send(bytesAt(data, int(size)))
+	})
 }

@@ -82,10 +82,23 @@ void lnc_endpoint_fill_inbox(struct lnc_endpoint *endpoint) {
     }
 }
 
+/* Queues the payloads at the front of peer->pending without copying them out first, which is safe if the allocator is
+ * not the application's code. */
+static void queue_payloads(struct lnc_endpoint *endpoint) {
+    if (endpoint->hooks.allocate != lnc_default_allocate) return;
+    struct lnc_buffer *pending = &endpoint->peer->pending;
+    const struct lnc_entry *entry;
+    while ((entry = lnc_buffer_peek(pending)) && entry->kind == LNC_ENTRY_PAYLOAD) {
+        lnc_queue_push(endpoint, entry->index, (const uint8_t *)(entry + 1), (int)entry->size, entry->sequence);
+        lnc_buffer_drop(pending);
+    }
+}
+
 void lnc_endpoint_dispatch(struct lnc_endpoint *endpoint) {
     const struct lnc_hooks *hooks = &endpoint->hooks;
     struct lnc_entry entry;
     uint8_t data[LNC_MAX_DATAGRAM];
+    queue_payloads(endpoint);
     while (lnc_buffer_take(&endpoint->peer->pending, &entry, data)) {
         switch (entry.kind) {
         case LNC_ENTRY_PAYLOAD:

@@ -10,6 +10,11 @@
 
 #include "common.h"
 
+#ifdef __linux__
+#include <sys/syscall.h>
+#include <unistd.h>
+#endif
+
 /* The fields that a client's config and a server's both have. */
 struct lnc_hooks {
     void *allocator_context;
@@ -41,13 +46,16 @@ struct lnc_queue {
     int count;
 };
 
+/* How many sizes of block hold received packets. queue.c has the sizes. */
+enum { LNC_BLOCK_SIZES = 4 };
+
 /* This is the first member of struct client and of struct server, so a pointer to it is also a pointer to them. */
 struct lnc_endpoint {
     struct lnc_hooks hooks;
     void *handle;
     struct lnc_peer *peer;
-    struct lnc_queue spare;   /* freed packets that are kept for reuse */
-    struct lnc_queue *queues; /* a server has one for each player slot, and a client has one */
+    struct lnc_queue spares[LNC_BLOCK_SIZES]; /* freed packets that are kept for reuse */
+    struct lnc_queue *queues;                 /* a server has one for each player slot, and a client has one */
     int queue_count;
 
     void (*slot_changed)(struct lnc_endpoint *, int index, int taken); /* only on a server */
@@ -84,6 +92,21 @@ void lnc_endpoint_fill_inbox(struct lnc_endpoint *endpoint);
 
 /* Acts on each entry that Go has added to peer->pending: it queues a payload, runs a callback or logs a line. */
 void lnc_endpoint_dispatch(struct lnc_endpoint *endpoint);
+
+/* Sends the datagram that Go has left, if there is one.
+ *
+ * Go could make this system call itself, but it would then return through some twenty functions. The kernel overwrites
+ * the processor's record of return addresses, so each of those returns would be mispredicted. It does not use sendto,
+ * which is a point at which a thread can be cancelled, and costs more for that. */
+static inline void lnc_datagram_send(const struct lnc_datagram *datagram) {
+#ifdef __linux__
+    if (datagram->size)
+        syscall(SYS_sendto, (long)datagram->socket, datagram->data, (size_t)datagram->size, 0L, datagram->address,
+                (size_t)datagram->address_size);
+#else
+    (void)datagram; /* Go leaves none */
+#endif
+}
 
 /* ---- queue.c ---- */
 

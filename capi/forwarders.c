@@ -672,18 +672,6 @@ int netcode_session_successor(struct netcode_session_t *session, int client_inde
     return count;
 }
 
-int netcode_channel_send(struct netcode_session_t *session, int to, int channel, const void *data, size_t bytes, const struct netcode_send_options_t *options) {
-    struct session *s = FIND(session);
-    if (!s) return 0;
-    if (!CHECK_BYTES(data, bytes)) return 0;
-    struct netcode_send_options_t options_copy = {0};
-    if (options && !lnc_copy_sized(&options_copy, sizeof options_copy, options, "send options")) return 0;
-    int result = 0;
-    IN_GO(result = lnc_go_channel_send(&s->shared, to, channel, BYTES_FOR_GO(data, bytes), &options_copy));
-    lnc_session_flush_log(session, result != 0);
-    return result;
-}
-
 int netcode_channel_space(struct netcode_session_t *session, int to, int channel) {
     struct session *s = FIND(session);
     if (!s) return -1;
@@ -691,18 +679,6 @@ int netcode_channel_space(struct netcode_session_t *session, int to, int channel
     IN_GO(lnc_go_channel_space(&s->shared, to, channel, &count));
     lnc_session_flush_log(session, count >= 0);
     return count;
-}
-
-int netcode_message_send(struct netcode_session_t *session, int to, int message_type, const void *fields, size_t bytes, const struct netcode_send_options_t *options) {
-    struct session *s = FIND(session);
-    if (!s) return 0;
-    if (!CHECK_BYTES(fields, bytes)) return 0;
-    struct netcode_send_options_t options_copy = {0};
-    if (options && !lnc_copy_sized(&options_copy, sizeof options_copy, options, "send options")) return 0;
-    int result = 0;
-    IN_GO(result = lnc_go_message_send(&s->shared, to, message_type, BYTES_FOR_GO(fields, bytes), &options_copy));
-    lnc_session_flush_log(session, result != 0);
-    return result;
 }
 
 uint64_t netcode_request_send(struct netcode_session_t *session, int to, int message_type, const void *fields, size_t bytes, const struct netcode_send_options_t *options) {

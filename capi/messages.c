@@ -1,4 +1,4 @@
-/* Batches of messages, and channel statistics. The functions that send one message are in forwarders.c. */
+/* Batches of messages, and channel statistics. The functions that send one message are in deferred.c. */
 #include "session.h"
 
 /* Go takes a batch in parts of this many messages, so that the copies of their options fit on the stack. */

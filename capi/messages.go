@@ -20,13 +20,6 @@ func optionsFromC(options *sendOptions) replication.SendOptions {
 	}
 }
 
-//export lnc_go_channel_send
-func lnc_go_channel_send(shared *sharedSession, to, channel C.int, data unsafe.Pointer, size C.size_t, options *sendOptions) C.int {
-	return withSession(shared, func(s *session) error {
-		return s.SendBytes(replication.Recipients(to), int(channel), memoryAt(data, size), optionsFromC(options))
-	})
-}
-
 //export lnc_go_channel_space
 func lnc_go_channel_space(shared *sharedSession, to, channel C.int, out *C.int) {
 	withSession(shared, func(s *session) error {
@@ -47,13 +40,6 @@ func lnc_go_channel_stats(shared *sharedSession, index, channel C.int) C.int {
 			messages_received: C.uint64_t(stats.MessagesReceived),
 			bytes_received:    C.uint64_t(stats.BytesReceived),
 		}, err)
-	})
-}
-
-//export lnc_go_message_send
-func lnc_go_message_send(shared *sharedSession, to, messageType C.int, fields unsafe.Pointer, size C.size_t, options *sendOptions) C.int {
-	return withSession(shared, func(s *session) error {
-		return s.SendMessage(replication.Recipients(to), int(messageType), memoryAt(fields, size), optionsFromC(options))
 	})
 }
 

@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"io"
 	"net/netip"
+	"reflect"
+	"runtime"
 	"slices"
 	"time"
 
@@ -22,10 +24,12 @@ type network = C.struct_lnc_network
 // share with C.
 type peer struct {
 	sharedPeer *C.struct_lnc_peer
+	pinner     runtime.Pinner // of sharedPeer.object
 	clock      clock
 	simulator  *simulator
 	addresses  []netip.AddrPort
 	transports []netcode.Transport
+	left       *cDatagram // see leaveForC
 	scratch    [C.LNC_MAX_DATAGRAM]byte
 }
 
@@ -133,7 +137,7 @@ func (p *peer) openAt(n *network, address netip.AddrPort) (err error) {
 		}
 		return fmt.Errorf("%w: %w", errSocket, err)
 	}
-	p.transports = append(p.transports, transport)
+	p.transports = append(p.transports, p.letCSend(transport))
 	p.sharedPeer.port = C.uint16_t(p.transports[0].Address().Port())
 	return nil
 }
@@ -147,11 +151,16 @@ func (p *peer) finishCreate(object interface{ close() }, n *network, seconds C.d
 	}
 	p.now(seconds)
 	p.sharedPeer._go = handleOf(object)
+	p.pinner.Pin(object)
+	p.sharedPeer.object = reflect.ValueOf(object).UnsafePointer()
 	n.fault = C.LNC_FAULT_NONE
 	return nil
 }
 
+// closeTransports is part of closing any peer, so it also unpins the peer.
 func (p *peer) closeTransports() {
+	p.sharedPeer.object = nil
+	p.pinner.Unpin()
 	for _, transport := range p.transports {
 		if closer, ok := transport.(io.Closer); ok {
 			_ = closer.Close() // the port is free either way, and there is nobody to tell
@@ -169,15 +178,17 @@ func (p *peer) now(seconds C.double) time.Duration {
 
 // environment returns a log that queues its lines for C, and a resolver unless the peer is on a simulator.
 func (p *peer) environment() netcode.Environment {
-	env := netcode.Environment{Log: func(level netcode.LogLevel, line string) {
-		if C.int(level) <= C.lnc_log_level() {
-			push(&p.sharedPeer.pending, &entry{kind: C.LNC_ENTRY_LOG, index: C.int32_t(level)}, []byte(line))
-		}
-	}}
+	env := netcode.Environment{Log: p.log}
 	if p.simulator == nil {
 		env.LookUp = lookUpInBackground
 	}
 	return env
+}
+
+func (p *peer) log(level netcode.LogLevel, line string) {
+	if C.int(level) <= C.lnc_log_level() {
+		push(&p.sharedPeer.pending, &entry{kind: C.LNC_ENTRY_LOG, index: C.int32_t(level)}, []byte(line))
+	}
 }
 
 func (p *peer) queuePayload(kind C.uint32_t, index int, payload []byte, sequence uint64) {

@@ -30,7 +30,9 @@ static void slot_changed(struct lnc_endpoint *endpoint, int index, int taken) {
     if (!taken) lnc_queue_clear(endpoint, index);
     if (s->connection_changed) s->connection_changed(endpoint->hooks.context, index, taken);
     /* The callback could still read who had left. Now forget all but the reason. */
-    if (!slot->connected) *slot = (struct lnc_slot){.reason = slot->reason};
+    if (slot->connected) return;
+    *slot = (struct lnc_slot){.reason = slot->reason};
+    s->shared.clients[index] = (struct netcode_client_info_t){0};
 }
 
 static void disconnect(struct server *s, int index) { COMMAND(s, lnc_go_server_disconnect(&s->shared, index)); }
@@ -138,10 +140,17 @@ void netcode_server_send_packet(struct netcode_server_t *server, int client_inde
     if (!slot || !REQUIRE_PAYLOAD(packet_data, packet_bytes) || !slot->connected) return;
     struct lnc_entry entry = {.kind = LNC_ENTRY_PAYLOAD, .size = (uint32_t)packet_bytes, .index = client_index};
     int can_batch = s->batching && s->shared.batch.tail < LNC_BUFFER_LIMIT;
-    if (can_batch && lnc_buffer_push(&s->shared.batch, &entry, packet_data))
+    if (can_batch && lnc_buffer_push(&s->shared.batch, &entry, packet_data)) {
         slot->next_sequence++;
-    else
-        COMMAND(s, lnc_go_server_send(&s->shared, client_index, (uint8_t *)packet_data, packet_bytes));
+        return;
+    }
+    struct lnc_datagram datagram;
+    datagram.size = 0;
+    lnc_endpoint_hold(&s->endpoint);
+    IN_GO(lnc_go_server_send(&s->shared, client_index, (uint8_t *)packet_data, packet_bytes, &datagram));
+    lnc_datagram_send(&datagram);
+    lnc_endpoint_dispatch(&s->endpoint);
+    lnc_endpoint_release(&s->endpoint);
 }
 
 void netcode_server_flush(struct netcode_server_t *server) {

@@ -57,7 +57,7 @@ func (s *server) close() {
 //go:noinline
 func withServer(shared *sharedServer, command func(*server) error) C.int {
 	return call(func() error {
-		s := objectOf[*server](shared.peer._go)
+		s := (*server)(shared.peer.object)
 		for header, payload := take(&shared.batch); header != nil; header, payload = take(&shared.batch) {
 			_ = s.Queue(int(header.index), payload) // C checked the slot and the size, and Go has not run since
 			s.publishSequence(int(header.index))
@@ -86,8 +86,8 @@ func (s *server) publishSlot(index int) {
 		reason:    C.int(c.Reason),
 		version:   C.int(c.Version),
 		key_id:    C.uint32_t(c.Key),
-		info:      infoToC(c.ID, c.Address, &c.UserData),
 	}
+	s.shared.clients[index] = infoToC(c.ID, c.Address, &c.UserData)
 	s.publishSequence(index)
 	s.shared.client_count = C.int(s.ClientCount())
 	push(&s.sharedPeer.pending, &entry{kind: C.LNC_ENTRY_SLOT, index: C.int32_t(index), sequence: C.uint64_t(cBool(c.Connected))}, nil)
@@ -109,16 +109,20 @@ func (s *server) publishEvent(event netcode.ServerEvent) (stop bool) {
 //export lnc_go_server_update
 func lnc_go_server_update(shared *sharedServer, seconds C.double) (more C.int) {
 	withServer(shared, func(s *server) error {
+		defer s.publishRefusals(s.Refusals())
 		for event := range s.Poll(s.now(seconds)) {
-			if s.publishEvent(event) {
-				more = 1
-				break
+			if !s.publishEvent(event) {
+				continue
 			}
+			more = 1
+			if event.Kind == netcode.EventPayload {
+				return nil // keep-alives come after the last payload, so no sequence has moved
+			}
+			break
 		}
 		for index := range s.MaxClients() {
 			s.publishSequence(index)
 		}
-		s.publishRefusals(s.Refusals())
 		return nil
 	})
 	return more
@@ -158,6 +162,7 @@ func lnc_go_server_start(shared *sharedServer, maxClients C.int) {
 		s.stop()
 		err := s.Start(int(maxClients))
 		clear(shared.slots[:])
+		clear(shared.clients[:])
 		shared.max_clients = C.int(s.MaxClients())
 		return err
 	})
@@ -172,10 +177,13 @@ func lnc_go_server_stop(shared *sharedServer) {
 }
 
 //export lnc_go_server_send
-func lnc_go_server_send(shared *sharedServer, index C.int, data *C.uint8_t, size C.int) {
+func lnc_go_server_send(shared *sharedServer, index C.int, data *C.uint8_t, size C.int, left *cDatagram) {
 	withServer(shared, func(s *server) error {
-		defer s.publishSequence(int(index))
-		return s.Send(int(index), bytesAt(data, int(size)))
+		s.leaveForC(left)
+		defer s.leaveForC(nil)
+		err := s.Send(int(index), bytesAt(data, int(size)))
+		s.publishSequence(int(index))
+		return err
 	})
 }
 

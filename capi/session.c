@@ -54,6 +54,7 @@ void netcode_session_destroy(struct netcode_session_t *session) {
     free(s->shared.events.bytes);
     free(s->shared.outbox.bytes);
     free(s->shared.save.bytes);
+    free(s->shared.deferred.messages.bytes);
     free(s);
 }
 

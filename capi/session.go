@@ -33,6 +33,7 @@ type session struct {
 	saves      backgroundSaves
 	recording  *os.File // nil unless the session is being recorded
 	published  int      // how many events, from the front of the session's queue, have been copied to C
+	withdrawn  int      // how many allowances for deferred messages C had before this command
 }
 
 // withSession runs a command on a session, and returns NETCODE_OK or NETCODE_ERROR.
@@ -46,11 +47,12 @@ type session struct {
 //go:noinline
 func withSession(shared *sharedSession, command func(*session) error) C.int {
 	return call(func() error {
-		s := objectOf[*session](shared.peer._go)
+		s := (*session)(shared.peer.object)
 		for !s.tryLock() { // another thread holds the lock only for one keep-alive or drain
 			runtime.Gosched()
 		}
 		defer s.unlock()
+		s.sendDeferred()
 		s.ForCAPI().Skip(int(shared.polled))
 		s.published -= int(shared.polled)
 		shared.polled = 0

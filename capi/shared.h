@@ -1,8 +1,8 @@
 /*
  * The structs that C and Go both use. Go copies its state into them, so that a getter can answer without entering Go.
  *
- * C allocates all of them, and none holds a Go pointer. Go writes to one only during a call from the thread that owns
- * the client, server or session.
+ * C allocates all of them, and none holds a Go pointer that is not pinned. Go writes to one only during a call from the
+ * thread that owns the client, server or session.
  */
 #ifndef LNC_SHARED_H
 #define LNC_SHARED_H
@@ -17,6 +17,9 @@ enum {
     LNC_DEFAULT_SEND_BYTES_PER_SECOND = 256000,
     /* A buffer of payloads is emptied once it holds this many bytes, while they are still in the processor's cache. */
     LNC_BUFFER_LIMIT = 64 << 10,
+    /* How many kinds of message C may keep at once, and the size of the largest message; see struct lnc_deferred. */
+    LNC_MAX_ALLOWANCES = 4,
+    LNC_MAX_DEFERRED_BYTES = 4096,
     /* With host_transport, datagrams are dropped once this many bytes wait to be received, or to be drained. */
     LNC_INBOX_LIMIT = 4 << 20,
     LNC_OUTBOX_LIMIT = 16 << 20,
@@ -46,6 +49,7 @@ enum lnc_entry_kind {
     LNC_ENTRY_LOOPBACK,      /* the same, for the loopback callback */
     LNC_ENTRY_SLOT,          /* the player slot in index was taken, if sequence is 1, or freed, if it is 0 */
     LNC_ENTRY_EVENT,         /* a netcode_event_t, and then the event's payload */
+    LNC_ENTRY_MESSAGE,       /* a deferred message; index is that of its allowance */
 };
 
 /* The header of one entry in a buffer. */
@@ -63,6 +67,7 @@ int lnc_buffer_reserve(struct lnc_buffer *buffer, size_t bytes);
 /* What a client, a server and a session all have. */
 struct lnc_peer {
     uintptr_t go;              /* the cgo.Handle of the Go object */
+    void *object;              /* the same object, pinned, so that a command need not look the handle up */
     struct lnc_buffer pending; /* what C must do once Go has returned: log lines, callbacks and received payloads */
     struct lnc_buffer inbox;   /* datagrams for Go to read, from the receive override or netcode_session_feed */
     uint64_t refusals[LNC_MAX_REASONS];
@@ -92,6 +97,15 @@ struct lnc_network {
 
 /* ---- The client and the server of netcode.h ---- */
 
+/* A datagram that Go has encrypted, and has left for C to send. lnc_datagram_send says why. */
+struct lnc_datagram {
+    uint32_t size; /* 0 if Go has left nothing */
+    int socket;
+    uint32_t address_size;
+    uint8_t address[28]; /* a sockaddr_in or a sockaddr_in6 */
+    uint8_t data[LNC_MAX_DATAGRAM];
+};
+
 struct lnc_client {
     struct lnc_peer peer;
     int state;
@@ -109,7 +123,6 @@ struct lnc_slot {
     int version;
     uint32_t key_id;
     uint64_t next_sequence;
-    struct netcode_client_info_t info;
 };
 
 struct lnc_server {
@@ -118,6 +131,8 @@ struct lnc_server {
     int max_clients;         /* 0 while the server is stopped */
     int client_count;
     struct lnc_slot slots[NETCODE_MAX_CLIENTS];
+    /* These are large and seldom read, so they are apart from the slots, which every packet reads. */
+    struct netcode_client_info_t clients[NETCODE_MAX_CLIENTS];
 };
 
 /* ---- The session of netcode_session.h ---- */
@@ -146,11 +161,42 @@ struct lnc_player {
     struct lnc_connection connection;
 };
 
+/* All that a call which sends one message says about it, but for its bytes and its record. */
+struct lnc_message_kind {
+    int to;
+    int typed;
+    int index; /* of a message type if typed is set, and otherwise of a channel */
+    int key;
+    int update;
+};
+
+struct lnc_allowance {
+    struct lnc_message_kind kind;
+    uint32_t min_bytes;
+    uint32_t max_bytes;
+    uint32_t overhead; /* what a message takes from the budget beyond its size */
+};
+
+/* Messages that the game has sent, and that C keeps until its next call into Go. Entering Go costs more than a small
+ * message does, and no message leaves before netcode_session_send in any case.
+ *
+ * C keeps only a message that cannot fail, so that each error still comes from the call that caused it. When Go accepts
+ * a message, it gives C an allowance for more of that kind, and a budget that the fullest of their queues has room for.
+ * Nothing can change that while Go does not run. Every command begins by sending what C has kept, in order, and by
+ * withdrawing the allowances. netcode_session_keep_alive does neither, as it touches no queue. */
+struct lnc_deferred {
+    struct lnc_buffer messages;
+    size_t budget;
+    int count; /* of allowances, the newest first */
+    struct lnc_allowance allowances[LNC_MAX_ALLOWANCES];
+};
+
 struct lnc_session {
     struct lnc_peer peer;
     struct lnc_buffer events; /* for netcode_session_poll */
     struct lnc_buffer outbox; /* datagrams for netcode_session_drain */
     struct lnc_buffer save;   /* one entry, which is the last save or clip */
+    struct lnc_deferred deferred;
 
     /* Each player's input for the running tick, and its lnc_input_status. Package replication writes to these arrays
      * directly. input_slots is 0 if the schema has no input. */

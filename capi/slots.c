@@ -48,19 +48,24 @@ int netcode_server_client_disconnect_reason(struct netcode_server_t *server, int
     return slot ? slot->reason : 0;
 }
 
+/* Returns NULL if there is no such server or slot. */
+static struct netcode_client_info_t *client_at(struct server *s, int index) {
+    return slot_at(s, index) ? &s->shared.clients[index] : NULL;
+}
+
 uint64_t netcode_server_client_id(struct netcode_server_t *server, int client_index) {
-    struct lnc_slot *slot = slot_at(FIND(server), client_index);
-    return slot ? slot->info.client_id : 0;
+    struct netcode_client_info_t *client = client_at(FIND(server), client_index);
+    return client ? client->client_id : 0;
 }
 
 void *netcode_server_client_user_data(struct netcode_server_t *server, int client_index) {
-    struct lnc_slot *slot = slot_at(FIND(server), client_index);
-    return slot ? slot->info.user_data : NULL;
+    struct netcode_client_info_t *client = client_at(FIND(server), client_index);
+    return client ? client->user_data : NULL;
 }
 
 struct netcode_address_t *netcode_server_client_address(struct netcode_server_t *server, int client_index) {
-    struct lnc_slot *slot = slot_at(FIND(server), client_index);
-    return slot ? &slot->info.address : NULL;
+    struct netcode_client_info_t *client = client_at(FIND(server), client_index);
+    return client ? &client->address : NULL;
 }
 
 int netcode_server_client_loopback(struct netcode_server_t *server, int client_index) {

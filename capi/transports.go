@@ -5,9 +5,46 @@ import "C"
 
 import (
 	"net/netip"
+	"unsafe"
 
+	"github.com/libnetcode/libnetcode/internal/capihook"
 	"github.com/libnetcode/libnetcode/netcode"
+	"github.com/libnetcode/libnetcode/netcode/udp"
 )
+
+type cDatagram = C.struct_lnc_datagram
+
+// sharedSocket is a UDP socket on which C can send too.
+type sharedSocket struct {
+	*udp.Socket
+	hook capihook.Socket
+	peer *peer
+}
+
+// letCSend wraps a transport if it is a socket on a system where C can send, which is Linux.
+func (p *peer) letCSend(transport netcode.Transport) netcode.Transport {
+	socket, _ := transport.(*udp.Socket)
+	if hooked, ok := transport.(interface{ ForCAPI() capihook.Socket }); ok {
+		return &sharedSocket{Socket: socket, hook: hooked.ForCAPI(), peer: p}
+	}
+	return transport
+}
+
+// leaveForC makes the peer's sockets leave a lone datagram in C's memory, for lnc_datagram_send. It is for a command that
+// sends only once, so that nothing overtakes the datagram. nil ends it.
+func (p *peer) leaveForC(left *cDatagram) { p.left = left }
+
+func (s *sharedSocket) Send(batch []netcode.Datagram) {
+	left := s.peer.left
+	if left == nil || len(batch) != 1 {
+		s.Socket.Send(batch)
+		return
+	}
+	descriptor, size := s.hook.Destination(batch[0].Address, (*[len(left.address)]byte)(unsafe.Pointer(&left.address)))
+	left.socket = C.int(descriptor)
+	left.address_size = C.uint32_t(size)
+	left.size = C.uint32_t(copy(bytesAt(&left.data[0], len(left.data)), batch[0].Data))
+}
 
 // override is the transport for override_send_and_receive, with which the application carries the datagrams. It reads
 // the inbox that C has filled, and queues each datagram that it sends for C to pass to the send override.

@@ -3,7 +3,7 @@ find_package(Threads REQUIRED)
 add_library(fixtures STATIC check.c pair.c game.c party.c)
 target_link_libraries(fixtures PUBLIC netcode::netcode m)
 
-foreach(source connection.c callbacks.c hooks.c server_config.c extensions.c session.c messages.c joining.c own_transport.c world.c input.c limits.c prediction.c attachment.c live.c generated.c defaults.c threads.c headers.cpp)
+foreach(source connection.c callbacks.c hooks.c server_config.c extensions.c session.c messages.c deferred.c joining.c own_transport.c world.c input.c limits.c prediction.c attachment.c live.c generated.c defaults.c threads.c headers.cpp)
   get_filename_component(name ${source} NAME_WE)
   add_executable(test_${name} test_${source})
   target_link_libraries(test_${name} PRIVATE fixtures Threads::Threads)

@@ -19,6 +19,19 @@ func (hook capiSession) Peek(index int) *Event { return (*Event)(hook.session.ev
 
 func (hook capiSession) Push(e Event) { hook.session.events.Push(event.Event(e)) }
 
+func (hook capiSession) Allowance(to int, typed bool, index int) capihook.Allowance {
+	s := hook.session
+	endpoints, err := s.endpoints(Recipients(to))
+	switch {
+	case err != nil:
+		return capihook.Allowance{}
+	case typed:
+		t := s.state.Schema.Messages[index]
+		return s.sender.Allowance(endpoints, t.Channel, t)
+	}
+	return s.sender.Allowance(endpoints, s.state.Schema.Channels[index], nil)
+}
+
 func (hook capiSession) Skip(count int) {
 	for range min(count, hook.session.events.Len()) {
 		hook.session.popEvent()

@@ -31,6 +31,13 @@ type Client[Event any] interface {
 	NextSequence() uint64
 }
 
+// Socket is the C layer's access to a UDP socket on Linux, so that C can send a datagram itself.
+type Socket interface {
+	// Destination returns the socket's file descriptor, and writes an address as the kernel's struct of the returned size.
+	// The memory must be aligned to 4 bytes.
+	Destination(to netip.AddrPort, sockaddr *[28]byte) (descriptor, size int)
+}
+
 // Session is the C layer's access to a replication session. The C layer copies events into C memory ahead of the game's
 // polling, and tells the session later how many of them the game has read.
 type Session[Event any] interface {
@@ -41,6 +48,18 @@ type Session[Event any] interface {
 	Skip(count int)
 	// Push adds an event of the C layer's own.
 	Push(Event)
+	// Allowance says which messages of a kind are sure to be accepted, until the session's next command that is not such a
+	// message. The index is of a message type if typed is set, and otherwise of a channel. A message of that kind must have
+	// been accepted, with no record, and the session must have had no command since but other messages.
+	Allowance(to int, typed bool, index int) Allowance
+}
+
+// Allowance describes messages that a session is sure to accept. The zero value allows none.
+type Allowance struct {
+	// MinBytes and MaxBytes bound the size of each message.
+	MinBytes, MaxBytes int
+	// Room is what the messages may cost in all. Each costs its size and Overhead.
+	Room, Overhead int
 }
 
 // SessionConfig is the C layer's part of a session's config.

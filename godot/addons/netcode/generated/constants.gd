@@ -112,6 +112,9 @@ enum Refusal {
 	TOO_FAST = 19,
 	## from another machine, with a key that is not secret, such as all zeros
 	NOT_LOCAL = 20,
+	## The system dropped the datagram before a server could read it: the socket's buffer was full,
+	## or it was junk in a flood. Only Linux counts these, and they are not logged.
+	FLOOD = 21,
 }
 
 ## What kind of peer a session is.

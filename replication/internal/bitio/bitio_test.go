@@ -38,23 +38,19 @@ func TestACodeThatNeverEndsFails(t *testing.T) {
 	require.True(t, r.Failed())
 }
 
-func TestCodesGiveTheSameBitsAsWritingEachOffset(t *testing.T) {
+func TestCodesGiveTheSameBitsAsWritingEachValue(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		offsets := rapid.SliceOfN(rapid.OneOf(rapid.Uint32Max(1030), rapid.Uint32Max(1<<24)), 0, 20).Draw(t, "offsets")
+		values := rapid.SliceOfN(rapid.OneOf(rapid.Uint64Max(1030), rapid.Uint64Max(1<<24)), 0, 20).Draw(t, "values")
 		k, start := rapid.UintMax(15).Draw(t, "k"), rapid.UintMax(15).Draw(t, "start")
 		slow, fast := NewWriter(make([]byte, 256)), NewWriter(bytes.Repeat([]byte{0xff}, 256))
 		slow.Write(1<<start-1, start)
 		fast.Rewind(int(start))
 
 		codes := []Code{0}
-		for _, offset := range offsets {
-			slow.Offset(offset, k)
+		for _, value := range values {
+			slow.Golomb(value, k)
 			slow.Write(5, 3)
-			code := OffsetsOf(k).Code(offset)
-			if code == NoCode {
-				code = OffsetCode(offset, k)
-			}
-			codes = append(codes, code.Then(5, 3))
+			codes = append(codes, NewCode(GolombCode(value, k)).Then(5, 3))
 		}
 		fast.WriteAll(codes)
 		require.Equal(t, slow.Bits(), fast.Bits())

@@ -34,44 +34,5 @@ func (w *Writer) WriteAll(codes []Code) {
 	w.at = at
 }
 
-// Offset adds a number that is often 0, such as a difference. A 0 takes one clear bit. Any other is a set bit, and
-// then the number less one in the Golomb code of order k.
-func (w *Writer) Offset(offset uint32, k uint) {
-	if w.Flag(offset != 0) {
-		w.Golomb(uint64(offset-1), k)
-	}
-}
-
-// NoCode means that there is no code for a value. It is too wide to fit anywhere.
-const NoCode Code = 64
-
-// OffsetCode returns what [Writer.Offset] writes for an offset above 0, or [NoCode] if that is too wide.
-func OffsetCode(offset uint32, k uint) Code {
-	code, width := GolombCode(uint64(offset-1), k)
-	if width >= MaxWidth {
-		return NoCode
-	}
-	return NewCode(code<<1|1, width+1)
-}
-
-// Offsets has the codes of small offsets at one order, which are quicker to look up than to work out.
-type Offsets [1024]uint32
-
-var offsetsByOrder [16]Offsets
-
-func init() {
-	for k := range offsetsByOrder {
-		table := &offsetsByOrder[k]
-		table[0] = uint32(NewCode(0, 1))
-		table[len(table)-1] = uint32(NoCode) // for this offset and all that are larger
-		for offset := 1; offset < len(table)-1; offset++ {
-			table[offset] = uint32(OffsetCode(uint32(offset), uint(k)))
-		}
-	}
-}
-
-// OffsetsOf returns the table for an order below 16.
-func OffsetsOf(k uint) *Offsets { return &offsetsByOrder[k] }
-
-// Code returns a small offset's code, and [NoCode] for any other.
-func (o *Offsets) Code(offset uint32) Code { return Code(o[min(offset, uint32(len(o)-1))]) }
+// AtEnd reports whether nothing is left but the clear bits that fill the last byte.
+func (r *Reader) AtEnd() bool { return r.at+8 > uint(len(r.buffer))*8 && r.peek() == 0 }

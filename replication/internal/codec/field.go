@@ -6,8 +6,8 @@
 //     need. For example, a float from -10 to 10 with a precision of 0.01 has 2,001 values, and takes 11 bits.
 //   - On the wire, a state is bits. It is sent whole, or as a delta from a baseline that the receiver already has.
 //
-// A [Field] quantises one value, and a [Group] encodes the fields that travel together. The package also
-// interpolates between values, in blend.go.
+// A [Field] quantises one value, and a [Group] encodes the fields that travel together. A field that moves smoothly is sent as its
+// difference from what trend.go expects, in the codes of codes.go. The package also interpolates between values, in blend.go.
 package codec
 
 import (
@@ -57,6 +57,8 @@ type Field struct {
 	exact bool // it travels bit for bit, whatever its precision
 	at    int  // where it begins in its group's State: in Bytes for a blob, and otherwise in Words
 	words int  // how many it has in the State
+	parts [2]part
+	scale quatScale
 }
 
 // NewBool returns a field of one byte.

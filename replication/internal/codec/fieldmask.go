@@ -7,9 +7,12 @@ import "github.com/libnetcode/libnetcode/replication/internal/bitio"
 // 0 at the end.
 type fieldMask struct{ fields, next int }
 
+// hasFlags reports whether the group is small.
+func (m *fieldMask) hasFlags() bool { return m.fields <= maxFlaggedFields }
+
 // write must be called for each field in turn, with whether the field is to be sent. It returns that again.
 func (m *fieldMask) write(w *bitio.Writer, field int, chosen bool) bool {
-	if m.fields <= maxFlaggedFields {
+	if m.hasFlags() {
 		return w.Flag(chosen)
 	}
 	if chosen {
@@ -21,14 +24,14 @@ func (m *fieldMask) write(w *bitio.Writer, field int, chosen bool) bool {
 
 // finish ends the list, after the last field.
 func (m *fieldMask) finish(w *bitio.Writer) {
-	if m.fields > maxFlaggedFields {
+	if !m.hasFlags() {
 		w.Golomb(0, 0)
 	}
 }
 
 // read returns the index of the next field that was sent, or -1 at the end.
 func (m *fieldMask) read(r *bitio.Reader) int {
-	if m.fields > maxFlaggedFields {
+	if !m.hasFlags() {
 		gap := r.Golomb(0)
 		if gap > uint64(m.fields-m.next) {
 			r.Fail()

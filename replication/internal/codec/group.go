@@ -65,9 +65,10 @@ func (g *Group) Add(f Field) {
 		f.at = g.Bytes
 		g.Bytes += f.Count
 	}
+	f.findParts()
 	g.Fields = append(g.Fields, f)
 	g.widths = append(g.widths, widths...)
-	g.Trends = g.Trends || f.canExtrapolate()
+	g.Trends = g.Trends || f.moves()
 	g.denseBits += f.denseBits()
 	g.Words = len(g.widths)
 	g.Bits += f.GroupBits()

@@ -174,7 +174,7 @@ func (c *conn) playWrites() {
 // send builds and queues the connection's packets. It may run on any worker, so it only reads what connections share.
 func (c *conn) send(w *sendWorker) {
 	if c.isPlayer() && c.server.replicatesState() {
-		c.replicator.prepareSend(&w.scratch, c.server.load, c.server.noCaptureSoon)
+		c.replicator.prepareSend(&w.scratch, c.server.load, c.server.sharedAges, c.server.noCaptureSoon)
 		// Until its first capture, the sender cannot tell which records a follower's waiting messages may go to.
 		if !c.isFollower || c.server.records.Store.Tick > c.admittedAfter {
 			c.player.endpoint.Channels.ReleaseWaiting()

@@ -103,6 +103,7 @@ func (s *Server) send(noCaptureSoon bool) {
 	s.transport.Flush()
 	s.noCaptureSoon = noCaptureSoon
 	s.load = s.countLoad()
+	s.sharedAges = s.chooseSharedAges()
 	s.continueLastStates()
 	s.sendPool.send(s.conns)
 	s.noCaptureSoon = false

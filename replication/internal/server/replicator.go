@@ -53,9 +53,20 @@ func (s *Server) countLoad() (load snapshot.Load) {
 	return load
 }
 
+// chooseSharedAges picks the ages of baseline that the clients of a send are divided among.
+func (s *Server) chooseSharedAges() snapshot.SharedAges {
+	var census snapshot.AgeCensus
+	for _, c := range s.conns {
+		if c.isPlayer() && s.replicatesState() {
+			census.Add(c.replicator.sender)
+		}
+	}
+	return census.Choose()
+}
+
 // prepareSend works out what the client lacks, before its packets are built. It may run on any worker.
-func (r *replicator) prepareSend(scratch *snapshot.Scratch, load snapshot.Load, noCaptureSoon bool) {
-	r.sender.Prepare(scratch, load)
+func (r *replicator) prepareSend(scratch *snapshot.Scratch, load snapshot.Load, ages snapshot.SharedAges, noCaptureSoon bool) {
+	r.sender.Prepare(scratch, load, ages)
 	if noCaptureSoon {
 		r.sender.NotePause()
 	}

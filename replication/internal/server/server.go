@@ -92,7 +92,8 @@ type Server struct {
 	conns         []*conn // in order of arrival
 	connsByIndex  []*conn // by the transport's own slots
 	sendPool      *sendPool
-	load          snapshot.Load // of the send that is under way
+	load          snapshot.Load       // of the send that is under way
+	sharedAges    snapshot.SharedAges // likewise
 	// lastStatesWork is how much more of that work this frame may do.
 	lastStatesWork snapshot.Work
 	inputScratch   codec.State

@@ -5,10 +5,9 @@ import (
 )
 
 // This file is the fast path of [Sender.writeSome]. In a busy world, consecutive records usually have the same send
-// history, and so the same baseline tick. If their deltas are already in the cache, they are copied into the packet in
-// batches of up to 32.
+// history, and so can have the same baseline. Their deltas are copied from the cache into the packet in batches of up to 32.
 //
-// The output must match the general path bit for bit. Change both together.
+// What is written must not depend on what is cached, since that varies with the number of workers.
 
 const batchSize = 32
 
@@ -20,18 +19,16 @@ type updateBatch struct {
 	codes   [batchSize]bitio.Code
 }
 
-// writeBatch writes as many updates from the front of a queue as are like the one that has just been written. It is given
-// that update's send state from before and after the send, and returns how many it wrote.
+// writeBatch writes as many updates from the front of a queue as are like the one that has just been written, whose baseline
+// must be made of sends. It is given that update's send state from before and after the send, and returns how many it wrote.
 func (s *Sender) writeBatch(d *frameBuilder, p *groupState, queue []candidate, before, after *sendState) (count int) {
 	batch := &s.scratch.batch
-	region := s.scratch.deltas.region(&p.groupSource, d.last.baselineRef)
-	mask := baselineMask(p, d.last.baselineRef)
+	// A record that could have the shared baseline must not follow one that could not.
+	mask := baselineMask(before, d.now, d.last.baselineRef) | baselineMask(before, d.now, p.usualBaseline(d.sharedAge))
 	// The batches start small, since the part of one that lies past the end of the run is wasted work.
 	for limit := 1; ; limit = min(8*limit, batchSize) {
 		size := batch.match(p.states, queue[count:min(count+limit, len(queue))], before, mask)
-		batch.fetch(size, region)
-		size = batch.addHeaders(size, d, region)
-		d.WriteAll(batch.codes[:size])
+		size = s.writeMatched(d, p, size)
 		count += size
 		if size < limit {
 			break
@@ -43,13 +40,36 @@ func (s *Sender) writeBatch(d *frameBuilder, p *groupState, queue []candidate, b
 	return count
 }
 
-// baselineMask returns the bits of [sendState.sent] that [chooseBaseline] can have read to choose a baseline. Two send
-// states that agree in those bits get the same baseline.
-func baselineMask(p *groupState, b baselineRef) uint64 {
-	if b.gap == 0 && p.Group.Trends { // it searched all the sends for a trend, and found none
-		return 1<<p.Depth - 1
+// baselineMask returns the bits of a send state's sent that stand for its newest acknowledged send, and for the two that a
+// delta has built on. Any send state with the same last send and those bits can have the same baseline.
+func baselineMask(t *sendState, now uint32, b baselineRef) uint64 {
+	builtOn := t.lastSent - (now - b.age)
+	return 1<<(t.lastSent-t.baseline) | 1<<builtOn | 1<<(builtOn+b.gap)
+}
+
+// writeMatched writes the deltas of the batch's slots, as far as they fit, and returns how many.
+func (s *Sender) writeMatched(d *frameBuilder, p *groupState, count int) (written int) {
+	batch := &s.scratch.batch
+	deltas := &s.scratch.deltas
+	region := deltas.region(&p.groupSource, d.last.baselineRef)
+	batch.fetch(count, region)
+	for ; ; written++ {
+		end := batch.addHeaders(written, count, d, region)
+		d.WriteAll(batch.codes[written:end])
+		written = end
+		if written == count {
+			return count
+		}
+		slot := batch.slots[written]
+		code := deltas.get(&p.groupSource, slot, d.last.baselineRef)
+		gap := d.gaps.encode(uint32(int(slot) - d.last.index))
+		if code == noDelta || d.Bits()+int(gap.Width()+code.length()) > d.room {
+			return written
+		}
+		d.Write(gap.Value(), gap.Width())
+		deltas.write(&d.Writer, code)
+		d.last.index = int(slot)
 	}
-	return 2<<max(commonAge(b.age), b.age+b.gap) - 1
 }
 
 // match collects the slots of the leading candidates whose send states match a model's, and returns how many there are.
@@ -77,31 +97,27 @@ func (a *updateBatch) fetch(count int, from cacheRegion) {
 	}
 }
 
-// addHeaders joins each delta to its header. It stops at a delta that is not in the cache, is long or does not fit, and
-// returns how many came before. The frame's last header becomes that of the last of those.
-//
-// An offset code begins with a set bit, which doubles as the flag with which [headerCoder.write] marks the usual header.
-func (a *updateBatch) addHeaders(count int, d *frameBuilder, from cacheRegion) int {
-	gaps := bitio.OffsetsOf(d.gapOrder)
+// addHeaders joins each delta in a range to its header. It stops at one that is not in the cache, is long or far from the one
+// before, or does not fit, and returns where it stopped. The frame's last header becomes that of the last delta before that.
+func (a *updateBatch) addHeaders(first, end int, d *frameBuilder, from cacheRegion) int {
+	gaps := &shortGaps[d.gaps]
 	previous := int32(d.last.index)
 	room := d.room - d.Bits()
-	for i, slot := range a.slots[:count] {
-		m := a.entries[i]
-		header := gaps.Code(uint32(slot - previous))
-		if header == bitio.NoCode {
-			header = bitio.OffsetCode(uint32(slot-previous), d.gapOrder)
-		}
+	for i := first; i < end; i++ {
+		slot, m := a.slots[i], a.entries[i]
+		distance := uint32(slot - previous)
+		header := bitio.Code(gaps[distance%uint32(len(gaps))])
 		width := header.Width() + m.length()
 		room -= int(width)
-		if m.key != from.keyOf(slot) || m.length() > shortBits || width > bitio.MaxWidth || room < 0 {
-			count = i
+		if m.key != from.keyOf(slot) || m.length() > shortBits || width > bitio.MaxWidth || room < 0 || distance >= uint32(len(gaps)) {
+			end = i
 			break
 		}
 		a.codes[i] = header.Then(m.bits(), m.length())
 		previous = slot
 	}
 	d.last.index = int(previous)
-	return count
+	return end
 }
 
 // markBatchSent does what [sendState.noteSend] would for each update in a run, by copying from a state that has just been

@@ -10,8 +10,7 @@ import (
 	"github.com/libnetcode/libnetcode/replication/internal/store"
 )
 
-// Whether an update takes the fast path depends on what its worker has encoded already, so both paths must agree.
-func TestSendStatesThatAgreeWithinTheMaskGetTheSameBaseline(t *testing.T) {
+func TestSendStatesThatAgreeWithinTheMaskHaveHadTheSameBaseline(t *testing.T) {
 	const now = 1000
 	random, compared := rand.New(rand.NewPCG(1, 2)), 0
 	for range 200_000 {
@@ -23,14 +22,20 @@ func TestSendStatesThatAgreeWithinTheMaskGetTheSameBaseline(t *testing.T) {
 		}
 		model := sendState{sent: sent, lastSent: now - 1 - random.Uint32N(3)}
 		acknowledged := model.advanceBaseline(h)
-		if acknowledged == 0 || uint32(model.sendsSinceBaseline) >= p.Depth {
+		if acknowledged == 0 {
 			continue
 		}
-		want := chooseBaseline(&model, acknowledged, now, p)
+		delivered := deliveriesOf(&model, acknowledged, now)
+		b := p.usualBaseline(h.ticksInFlight + random.Uint32N(4))
+		if !delivered.hasSendsAt(b) {
+			b = delivered.newest(p)
+		}
+		require.True(t, delivered.hasSendsAt(b))
 
-		other := sendState{sent: sent ^ random.Uint64()&^baselineMask(p, want), lastSent: model.lastSent}
-		require.Equal(t, want, chooseBaseline(&other, other.advanceBaseline(h), now, p), "sent %b and %b, at depth %d", sent, other.sent, p.Depth)
-		require.Equal(t, model.sendsSinceBaseline, other.sendsSinceBaseline)
+		other := sendState{sent: sent ^ random.Uint64()&^baselineMask(&model, now, b), lastSent: model.lastSent}
+		delivered = deliveriesOf(&other, other.advanceBaseline(h), now)
+		require.True(t, delivered.hasSendsAt(b), "sent %b and %b, for %+v", sent, other.sent, b)
+		require.True(t, delivered.hasSendsAt(baselineRef{age: now - model.baseline}), "the batch copies the model's baseline")
 		compared++
 	}
 	require.Greater(t, compared, 100_000)

@@ -80,7 +80,7 @@ func (s *Sender) writeTogether(d *frameBuilder, groups []*schema.Group, slot int
 		}
 	}
 	// Encode the groups in a frame of their own first, to learn whether they fit in any packet.
-	alone := frameBuilder{headerCoder: newHeaderCoder(s.schema, 0), ackHorizon: d.ackHorizon}
+	alone := frameBuilder{headerCoder: newHeaderCoder(s.schema, d.gaps), ackHorizon: d.ackHorizon, sharedAge: d.sharedAge}
 	alone.Writer = alone.beginFrame(s.largeBuffer(), s.tick)
 	s.encodeAll(&alone, groups, slot)
 	alone.writeEnd(&alone.Writer)
@@ -104,10 +104,12 @@ func (s *Sender) writeTogether(d *frameBuilder, groups []*schema.Group, slot int
 }
 
 func (s *Sender) encodeAll(d *frameBuilder, groups []*schema.Group, slot int32) {
+	d.isBundle = true
 	for _, g := range groups {
 		t := s.groups[g.Index].find(int(slot))
 		s.encode(d, g.Index, t, t.advanceBaseline(d.ackHorizon))
 	}
+	d.isBundle = false
 }
 
 func (s *Sender) markSent(g *schema.Group, slot int32) {

@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"unsafe"
 
@@ -11,24 +10,12 @@ import (
 	"github.com/libnetcode/libnetcode/replication/internal/store"
 )
 
-// baselineRef names the states that a delta builds on. The baseline is age ticks old. If gap is not 0, a second state that
-// is gap ticks older still gives a trend, and the delta is from where that trend leads.
-type baselineRef struct{ age, gap uint32 }
-
-// commonAge rounds an age up to a power of two.
-func commonAge(age uint32) uint32 { return 1 << bits.Len32(max(age, 1)-1) }
-
-// usualGap is the gap that goes with a baseline's age, if no send was lost.
-func usualGap(age uint32) uint32 { return age/2 + 1 }
-
 const (
-	// regionsPerGroup is how many deltas of one group of a record can be cached: one for each of four common baselines,
-	// and one for any other.
-	regionsPerGroup = 5
-	// maxGap is the largest gap of a [baselineRef].
-	maxGap = 63
-	// maxSharedAge is the age of the oldest baseline whose deltas are cached.
-	maxSharedAge = 255
+	// regionsPerGroup is how many deltas of one group of a record can be cached: one for each shared age, and one for any
+	// other baseline.
+	regionsPerGroup = maxSharedAges + 1
+	// maxCachedAge is the age of the oldest baseline whose deltas are cached.
+	maxCachedAge = 255
 )
 
 // encodedDelta is the bits of an update after its header. The low lengthBits are the length. The rest are the bits
@@ -49,6 +36,7 @@ func (d encodedDelta) bits() uint64 { return uint64(d >> lengthBits) }
 // all the clients that are equally far behind share one encoding.
 type deltaCache struct {
 	tick store.Tick
+	ages SharedAges
 	// generation is in the top bits of each key, so increasing it empties the cache without touching the table.
 	generation uint64
 	table      []cacheEntry
@@ -85,7 +73,8 @@ func (s *groupSource) isShared() bool {
 type deltaUsage struct {
 	source groupSource
 	baselineRef
-	count int
+	count     int
+	wasShared bool // whether its age was one of that tick's shared ages
 }
 
 type cacheEntry struct {
@@ -117,7 +106,8 @@ func TableBytes(s *schema.Schema) int { return cacheEntriesFor(s) * int(unsafe.S
 // begin makes the cache ready for the world's last capture. For each baseline that was widely used in the previous tick,
 // it encodes all the changed records at once. That reads the history in order, which is faster than encoding them as
 // clients ask for them.
-func (d *deltaCache) begin(world *store.World) {
+func (d *deltaCache) begin(world *store.World, ages SharedAges) {
+	d.ages = ages
 	if d.table == nil {
 		d.table = make([]cacheEntry, cacheEntriesFor(world.Schema))
 		d.long = make([]byte, 0, longBytes+spareBytes)
@@ -128,7 +118,8 @@ func (d *deltaCache) begin(world *store.World) {
 	d.tick = world.Tick
 	d.invalidate()
 	for _, usage := range d.usage[:d.usageCount] {
-		if 2*usage.count > len(usage.source.Due) {
+		isStillShared := ages.placeOf(usage.baselineRef) >= 0
+		if 2*usage.count > len(usage.source.Due) && (isStillShared || !usage.wasShared) {
 			d.encodeDue(&usage.source, usage.baselineRef)
 		}
 	}
@@ -153,7 +144,7 @@ func (d *deltaCache) noteUsage(h *groupSource, b baselineRef, count int) {
 		}
 	}
 	if count > 1 && d.usageCount < len(d.usage) {
-		d.usage[d.usageCount] = deltaUsage{*h, b, count}
+		d.usage[d.usageCount] = deltaUsage{*h, b, count, d.ages.placeOf(b) >= 0}
 		d.usageCount++
 	}
 }
@@ -181,10 +172,7 @@ func (d *deltaCache) region(h *groupSource, b baselineRef) cacheRegion {
 		group = h.conversion.Index
 	}
 	regionKey := uint64(b.age)<<20 | uint64(b.gap)<<groupKeyBits | uint64(group)
-	regionIndex := regionsPerGroup - 1
-	if b.age == commonAge(b.age) && (b.gap == usualGap(b.age) || !h.Group.Trends) {
-		regionIndex = bits.Len32(b.age) % (regionsPerGroup - 1)
-	}
+	regionIndex := d.ages.placeOf(b) + 1
 	start := h.Before*regionsPerGroup + regionIndex*len(h.Versions)
 	if h.conversion != nil { // away from the group's own regions, which newer clients are using
 		start += len(d.table)/2 + group
@@ -203,7 +191,7 @@ func (d *deltaCache) get(h *groupSource, slot int32, b baselineRef) encodedDelta
 	if len(d.long) > longBytes {
 		d.invalidate()
 	}
-	if b.age > maxSharedAge || !h.isShared() {
+	if b.age > maxCachedAge || !h.isShared() {
 		return d.encode(h, int(slot), b)
 	}
 	s := d.region(h, b)
@@ -212,52 +200,6 @@ func (d *deltaCache) get(h *groupSource, slot int32, b baselineRef) encodedDelta
 		*m = cacheEntry{s.keyOf(slot), d.encode(h, int(slot), b)}
 	}
 	return m.encodedDelta
-}
-
-func (d *deltaCache) encode(h *groupSource, slot int, b baselineRef) encodedDelta {
-	baselineTick := d.tick - store.Tick(b.age)
-	g := h.clientGroup()
-	version, baseline := h.At(slot, baselineTick)
-	var earlier []uint32
-	if b.gap != 0 {
-		_, earlier = h.At(slot, baselineTick-store.Tick(b.gap))
-	}
-	if baseline == nil || (b.gap != 0 && earlier == nil) || g.IsLarge() {
-		return noDelta
-	}
-	var state codec.State
-	state.Words = h.Words(slot)
-	state.Bytes = h.Bytes(slot)
-	if h.conversion != nil {
-		baseline = h.conversion.Narrow(codec.State{Words: baseline, Bytes: state.Bytes}, &d.narrowed[1]).Words
-		if earlier != nil {
-			earlier = h.conversion.Narrow(codec.State{Words: earlier, Bytes: state.Bytes}, &d.narrowed[2]).Words
-		}
-		state = h.conversion.Narrow(state, &d.narrowed[0])
-	}
-	trend := codec.Trend{}
-	if earlier != nil {
-		trend = codec.NewTrend(earlier, uint64(b.gap), uint64(b.age))
-	}
-
-	start := len(d.long)
-	w := bitio.NewWriter(d.long[start:cap(d.long)])
-	changes := codec.Changes{Stamps: h.Stamps(slot), Baseline: version, Current: h.Versions[slot]}
-	g.WriteDelta(&w, &state, baseline, &trend, &changes, d.tallyOf(h.Group))
-	if h.Motions != nil {
-		writeMotion(&w, &h.Motions[slot], baselineTick, d.tick)
-	}
-	length := w.Bits()
-	switch {
-	case length > codec.MaxGroupBits:
-		return noDelta
-	case length > shortBits:
-		d.long = d.long[:start+w.Bytes()]
-		return encodedDelta(start)<<lengthBits | encodedDelta(length)
-	default:
-		inline := binary.LittleEndian.Uint64(d.long[start:start+8]) & (1<<length - 1)
-		return encodedDelta(inline)<<lengthBits | encodedDelta(length)
-	}
 }
 
 func (d *deltaCache) write(w *bitio.Writer, code encodedDelta) {

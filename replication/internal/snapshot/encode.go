@@ -1,8 +1,6 @@
 package snapshot
 
 import (
-	"math/bits"
-
 	"github.com/libnetcode/libnetcode/replication/internal/bitio"
 	"github.com/libnetcode/libnetcode/replication/internal/link"
 	"github.com/libnetcode/libnetcode/replication/internal/schema"
@@ -18,6 +16,10 @@ type frameBuilder struct {
 	ackHorizon
 	room int      // in bits
 	run  *slotRun // the last run in the frame
+	// sharedAge is the age of baseline that the client shares with others.
+	sharedAge uint32
+	// isBundle is set while several groups of a record are being written together.
+	isBundle bool
 }
 
 // Write implements [link.Source]. It stops at the first update that does not fit, which is then first in the next packet.
@@ -26,10 +28,11 @@ func (s *Sender) Write(packet *link.Packet) {
 	firstRun := s.runs.Tail()
 	if !scratch.ranked {
 		s.rank()
-		scratch.deltas.begin(s.world)
+		scratch.deltas.begin(s.world, s.sharedAges)
 	}
-	d := frameBuilder{headerCoder: newHeaderCoder(s.schema, scratch.gapOrder), ackHorizon: s.ackHorizon(), room: 8*packet.Room() - endBits}
+	d := frameBuilder{headerCoder: newHeaderCoder(s.schema, s.chooseGapCode(scratch.queue)), ackHorizon: s.ackHorizon(), room: 8 * packet.Room()}
 	d.ticksInFlight = max(d.ticksInFlight, 1) // this frame is in flight too, and a bundle may look at a send state that is in it
+	d.sharedAge = s.sharedAges.atLeast(d.ticksInFlight)
 	d.Writer = d.beginFrame(packet.Body(), s.tick)
 	rest := scratch.queue
 	for len(rest) > 0 {
@@ -57,7 +60,6 @@ func (s *Sender) Write(packet *link.Packet) {
 func (s *Sender) writeSome(d *frameBuilder, queue []candidate) (count int) {
 	c := queue[0]
 	p := &s.groups[queue[0].group]
-	start := d.Bits()
 	t := &p.states[c.at]
 	acknowledged := t.advanceBaseline(d.ackHorizon)
 	if !p.pending.Has(int(c.at)) { // it has gone with its bundle
@@ -78,6 +80,7 @@ func (s *Sender) writeSome(d *frameBuilder, queue []candidate) (count int) {
 			return 0
 		}
 	}
+	start := d.Bits()
 	s.encode(d, int(c.group), t, acknowledged)
 	if d.Bits() > d.room {
 		d.Rewind(start)
@@ -95,9 +98,11 @@ func (s *Sender) writeSome(d *frameBuilder, queue []candidate) (count int) {
 	}
 	count = 1
 	mayBeLarge := p.mayNeedOthers && len(s.largeUpdates) > 0
-	if d.last.kind == kindDelta && acknowledged != 0 && d.last.age <= maxSharedAge && !mayBeLarge && p.isShared() {
+	b := d.last.baselineRef
+	isFromSends := d.last.kind == kindDelta && acknowledged != 0 && deliveriesOf(t, acknowledged, d.now).hasSendsAt(b)
+	if isFromSends && b.age <= maxCachedAge && !mayBeLarge && p.isShared() {
 		count += s.writeBatch(d, p, queue[1:], &beforeSend, t)
-		s.scratch.deltas.noteUsage(&p.groupSource, d.last.baselineRef, count)
+		s.scratch.deltas.noteUsage(&p.groupSource, b, count)
 	}
 	d.run.last = int32(d.last.index)
 	p.bitsSent += uint64(d.Bits() - start)
@@ -110,9 +115,8 @@ func (s *Sender) encode(d *frameBuilder, group int, t *sendState, acknowledged u
 	w := &d.Writer
 	h := &d.headerCoder
 	next := header{kind: kindDelta, group: group, index: int(t.slot)}
-	hasBaseline := t.sendFlags&(visible|clientWrites|acked) == visible|acked
-	if hasBaseline && uint32(t.sendsSinceBaseline) < p.Depth { // the client keeps only so many states
-		next.baselineRef = chooseBaseline(t, acknowledged, d.now, p)
+	if b, found := s.chooseBaseline(d, p, t, acknowledged); found {
+		next.baselineRef = b
 		if code := s.scratch.deltas.get(&p.groupSource, t.slot, next.baselineRef); code != noDelta {
 			h.write(w, next)
 			s.scratch.deltas.write(w, code)
@@ -129,28 +133,6 @@ func (s *Sender) encode(d *frameBuilder, group int, t *sendState, acknowledged u
 	} else if !w.Flag(t.is(recordDestroyed)) {
 		writeGeneration(w, p.recordType.IDs[t.slot])
 	}
-}
-
-// chooseBaseline picks a baseline among the acknowledged sends, as [sendState.advanceBaseline] returns them.
-//
-// It prefers a baseline whose age is a power of two to the newest, so that clients with different round trips can share
-// one encoding. For example, clients whose newest baselines are 5 and 7 ticks old both use the one that is 8 ticks old.
-//
-// The trend is taken from a second state, about half as far back again. Over a shorter span, rounding would swamp the
-// trend.
-func chooseBaseline(t *sendState, acknowledged uint64, now uint32, p *groupState) baselineRef {
-	b := baselineRef{age: now - t.baseline}
-	common := commonAge(b.age)
-	fromCommon := acknowledged >> (common - b.age)
-	if fromCommon&1 != 0 && common < p.Depth-1 {
-		b.age = common
-		acknowledged = fromCommon
-	}
-	gap := usualGap(b.age) + uint32(bits.TrailingZeros64(acknowledged>>usualGap(b.age)))
-	if p.Group.Trends && uint64(b.age)+uint64(gap) < uint64(p.Depth-1) {
-		b.gap = gap
-	}
-	return b
 }
 
 // encodeWhole writes a group with no baseline. [Mirror.readWhole] reads it.

@@ -148,6 +148,9 @@ func (m *Mirror) Connect(playerSlot, maxClients int, messages Messages, buffers 
 	for i := range m.tables {
 		m.tables[i].placed = mirroredPlacement{}
 	}
+	for i := range m.received {
+		m.received[i].forgetRemoved()
+	}
 }
 
 // Clear removes every record, and makes the mirror ready for another sender.
@@ -202,7 +205,7 @@ func (m *Mirror) apply(body []byte, origin frameOrigin) (stored bool, err error)
 		return false, errMalformed
 	}
 	r := bitio.NewReader(in.Rest())
-	h := newHeaderCoder(m.schema, uint(r.Read(orderBits)))
+	h := newHeaderCoder(m.schema, gapCode(r.Read(gapCodeBits)))
 
 	m.tick = tick
 	stored = true
@@ -214,16 +217,19 @@ func (m *Mirror) apply(body []byte, origin frameOrigin) (stored bool, err error)
 			record.goneAt = min(record.goneAt, tick-1)
 			record.newestTick = min(record.newestTick, tick-1)
 		}
-		switch {
-		case next.kind == kindWhole:
+		switch next.kind {
+		case kindWhole:
 			w := m.readWhole(&r, p, next.index, tick)
 			if !r.Failed() {
 				m.applyWhole(&w, p, table, record)
 			}
-		case next.kind == kindDelta && next.baselineRef == asPlaced:
+		case kindPlaced:
 			stored = m.applyPlacedRun(&r, &h, p, table) && stored
-		case next.kind == kindDelta:
-			stored = m.applyDelta(&r, p, table, record, tick, next.baselineRef) && stored
+		case kindDelta:
+			if !m.applyDelta(&r, p, table, record, next) {
+				m.showChildren()
+				return false, nil
+			}
 		default:
 			destroyed := r.Flag()
 			leftScope := !destroyed && readID(&r, table.Type, next.index) == record.id
@@ -388,14 +394,26 @@ func (t *mirroredTable) isPredicted(p *receivedStates, slot int) bool {
 	return p.group.Predicted && t.Predicted.Has(slot)
 }
 
-// applyDelta reads a delta, and reports whether the packet may be acknowledged.
-func (m *Mirror) applyDelta(r *bitio.Reader, p *receivedStates, table *mirroredTable, record *mirroredRecord, tick store.Tick, b baselineRef) bool {
-	trend, hasBaseline := p.loadBaseline(int(record.slot), tick, b)
-	hasBaseline = hasBaseline && record.id != 0
+// applyDelta reads a delta, and reports whether the client had its baseline. If not, the rest of the frame cannot be read, since
+// a delta's codes depend on its trend. That happens only to a frame that is very late.
+func (m *Mirror) applyDelta(r *bitio.Reader, p *receivedStates, table *mirroredTable, record *mirroredRecord, h header) bool {
+	tick := m.tick
+	trend, isLive := p.loadBaseline(int(record.slot), tick, h.baselineRef)
+	isLive = isLive && record.id != 0
+	if !isLive {
+		// A delta for a record that has since been removed is skipped. The sender has moved on, and will ignore the ack.
+		isSkipped := tick < record.goneAt || tick <= table.levelEndedAt
+		if isSkipped && h.gap != 0 {
+			trend, isSkipped = p.loadRemovedBaseline(h.index, tick, h.baselineRef)
+		}
+		if !isSkipped {
+			return false
+		}
+	}
 	p.group.ReadDelta(r, p.scratch, &trend)
 	span := readSpan(r, p.group, tick)
-	if !hasBaseline || r.Failed() {
-		return tick < record.goneAt || tick <= table.levelEndedAt // the sender has moved on, and will ignore the ack
+	if !isLive || r.Failed() {
+		return true
 	}
 	if m.storeState(p, table, int(record.slot), span) {
 		m.writeToRow(p, table, record, tick)

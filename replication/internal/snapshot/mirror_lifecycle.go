@@ -101,6 +101,7 @@ func (m *Mirror) freeze(table *mirroredTable, record *mirroredRecord) {
 	slot := int(record.slot)
 	for i := range table.received {
 		p := &table.received[i]
+		p.keepRemoved(slot, record.id.Index())
 		p.forget(slot)
 		if p.group.Aspect != 0 {
 			p.group.Dequantise(table.Row(slot), p.group.Default)
@@ -150,6 +151,7 @@ func (m *Mirror) remove(table *mirroredTable, record *mirroredRecord, change Rec
 	m.report(change, record, 0)
 	m.takeFrozenChanges(table, record, false)
 	for i := range table.received {
+		table.received[i].keepRemoved(slot, record.id.Index())
 		table.received[i].forget(slot)
 		table.received[i].present.Remove(slot)
 	}

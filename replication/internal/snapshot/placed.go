@@ -11,9 +11,6 @@ import (
 // has to say so, and one update says it of a run of consecutive records. All else is as for a whole update, so scope, baselines
 // and the order of messages work as usual.
 
-// asPlaced stands in a delta's header for an update that says "as placed". No real baseline has this age and gap.
-var asPlaced = baselineRef{age: 0, gap: maxGap}
-
 // maxPlacedInFrame limits the work that one small frame can ask of a client.
 const maxPlacedInFrame = 8192
 
@@ -70,7 +67,7 @@ func (s *Sender) writePlacedRun(d *frameBuilder, p *groupState, queue []candidat
 		return 0
 	}
 	start := d.Bits()
-	d.write(&d.Writer, header{kind: kindDelta, group: group, index: int(first), baselineRef: asPlaced})
+	d.write(&d.Writer, header{kind: kindPlaced, group: group, index: int(first)})
 	d.Golomb(uint64(count-1), 0)
 	if d.Bits() > d.room {
 		d.Rewind(start)

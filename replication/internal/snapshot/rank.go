@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/libnetcode/libnetcode/replication/internal/store"
@@ -17,8 +16,6 @@ const predictedWeight = 64
 type ranking struct {
 	ranked bool
 	queue  []candidate // what is left to send, most urgent first
-	// gapOrder is the order of the Golomb code that suits the mean gap between pending slots.
-	gapOrder uint
 
 	found, sorted []candidate
 }
@@ -49,7 +46,6 @@ func bucketOf(urgency float32) uint8 {
 // the records that the client predicts are moved to the front.
 func (s *Sender) rank() {
 	r := &s.scratch.ranking
-	slotSpan := 0
 	needsSort := false
 	allWillFit := s.pending <= s.lastFullSend+s.lastFullSend/4
 	r.found = slices.Grow(r.found[:0], s.pending)
@@ -65,7 +61,6 @@ func (s *Sender) rank() {
 			continue
 		}
 		found[0].follows = false
-		slotSpan += int(p.states[found[len(found)-1].at].slot-p.states[found[0].at].slot) + 1
 		if !allWillFit || p.recordType.clientType.Predicts {
 			s.assignBuckets(p, found, allWillFit)
 			needsSort = true
@@ -73,8 +68,6 @@ func (s *Sender) rank() {
 	}
 	r.ranked = true
 	r.queue = r.found
-	meanGap := max(1, slotSpan/max(1, len(r.found)))
-	r.gapOrder = min(uint(bits.Len(uint(meanGap)))-1, 1<<orderBits-1)
 	if needsSort {
 		r.sort()
 	}

@@ -21,13 +21,27 @@ type receivedStates struct {
 	scratch codec.State
 	present bitset.Set   // the slots whose newest update has the group
 	writer  *groupWriter // nil unless owners write the group
+
+	// The last few rings, from firstRemoved on, are copies of those of records that have been removed. A late frame may still
+	// have a delta for one of those, and cannot be read past it without the baseline.
+	firstRemoved   int
+	removedIndexes []int32 // the server's index of each
+	removals       int     // how many there have been. Each overwrites the oldest copy
 }
 
+// maxRemoved is how many removed records' states are kept for one group.
+const maxRemoved = 64
+
 func newReceivedStates(g *schema.Group, capacity, depth int, memory *store.Memory) receivedStates {
+	removed := 0
+	if g.Trends {
+		removed = min(capacity, maxRemoved)
+	}
+	rings := capacity + removed
 	return receivedStates{
-		group: g, depth: depth, counts: store.Array[int](memory, capacity), ticks: store.Array[store.Tick](memory, capacity*depth),
-		words: store.Array[uint32](memory, capacity*depth*g.Words), bytes: store.Array[byte](memory, capacity*g.Bytes), scratch: g.NewState(),
-		present: bitset.New(capacity),
+		group: g, depth: depth, counts: store.Array[int](memory, rings), ticks: store.Array[store.Tick](memory, rings*depth),
+		words: store.Array[uint32](memory, rings*depth*g.Words), bytes: store.Array[byte](memory, rings*g.Bytes), scratch: g.NewState(),
+		present: bitset.New(capacity), firstRemoved: capacity, removedIndexes: make([]int32, removed),
 	}
 }
 
@@ -55,22 +69,54 @@ func (p *receivedStates) search(slot int, tick store.Tick) (n int, found bool) {
 }
 
 // loadBaseline puts the baseline of a delta in scratch, and reports whether every state that the delta builds on was
-// found.
+// found. The state at a tick is the newest from that tick or before: see baseline.go.
 //
 // Text and bytes fields are kept only for the newest state. That is enough: a field that the delta leaves out has not
 // changed since the baseline, and the newest state is no older than the baseline.
 func (p *receivedStates) loadBaseline(slot int, tick store.Tick, b baselineRef) (trend codec.Trend, found bool) {
-	tick -= store.Tick(b.age)
-	n, found := p.search(slot, tick)
-	if found {
-		p.scratch.Set(p.state(slot, p.entry(slot, n-1)))
+	tick -= min(store.Tick(b.age), tick)
+	dropped := max(0, p.counts[slot]-p.depth)
+	n, _ := p.search(slot, tick)
+	p.scratch.Set(p.state(slot, p.entry(slot, n-1)))
+	if b.gap != 0 {
+		n, _ = p.search(slot, tick-min(store.Tick(b.gap), tick))
 	}
-	if b.gap == 0 {
-		return trend, found
-	}
-	n, foundEarlier := p.search(slot, tick-store.Tick(b.gap))
-	return codec.NewTrend(p.state(slot, p.entry(slot, n-1)).Words, uint64(b.gap), uint64(b.age)), found && foundEarlier
+	return b.trend(p.state(slot, p.entry(slot, n-1)).Words), n > dropped
 }
+
+// loadRemovedBaseline is [receivedStates.loadBaseline] for a record that has been removed from an index. Of the records that have
+// had that index, it is the last that had arrived by the baseline's tick.
+func (p *receivedStates) loadRemovedBaseline(index int, tick store.Tick, b baselineRef) (trend codec.Trend, found bool) {
+	for back := 1; back <= min(p.removals, len(p.removedIndexes)); back++ {
+		place := (p.removals - back) % len(p.removedIndexes)
+		if int(p.removedIndexes[place]) != index {
+			continue
+		}
+		trend, found = p.loadBaseline(p.firstRemoved+place, tick, b)
+		if found || p.counts[p.firstRemoved+place] >= p.depth { // a full ring may have dropped the baseline
+			break
+		}
+	}
+	return trend, found
+}
+
+// keepRemoved copies the states of a slot whose record is being removed from an index.
+func (p *receivedStates) keepRemoved(slot, index int) {
+	if len(p.removedIndexes) == 0 || p.counts[slot] == 0 {
+		return
+	}
+	place := p.removals % len(p.removedIndexes)
+	p.removals++
+	p.removedIndexes[place] = int32(index)
+	p.counts[p.firstRemoved+place] = p.counts[slot]
+	used := min(p.counts[slot], p.depth)
+	from, to := p.entry(slot, 0), p.entry(p.firstRemoved+place, 0)
+	copy(p.ticks[to:], p.ticks[from:from+used])
+	copy(p.words[to*p.group.Words:], p.words[from*p.group.Words:(from+used)*p.group.Words])
+}
+
+// forgetRemoved drops the copies, whose ticks mean nothing to a new sender.
+func (p *receivedStates) forgetRemoved() { p.removals = 0 }
 
 // store inserts the state in scratch, and reports whether it is the slot's newest. A state that is older than a full ring
 // is dropped. The sender has counted the later sends, and will not use it as a baseline.

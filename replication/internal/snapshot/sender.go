@@ -39,9 +39,11 @@ type Sender struct {
 	// entryLimit is how many records may be given send states in one frame, and entriesLeft how many more may in this one.
 	entryLimit, entriesLeft int
 
-	scratch *Scratch
-	frames  ring.Ring[sentFrame]
-	runs    ring.Ring[slotRun]
+	scratch    *Scratch
+	frames     ring.Ring[sentFrame]
+	runs       ring.Ring[slotRun]
+	lag        ackLag
+	sharedAges SharedAges // of the send that is under way
 
 	messages     *channel.Set // to the same client
 	fragments    fragment.Sender
@@ -122,9 +124,10 @@ func (s *Sender) Attach(l *link.Link) {
 
 // Prepare takes in the captures since it was last called, and lends the sender a worker's scratch. Call it before each
 // send on the link, and before [store.World.ClearChanges].
-func (s *Sender) Prepare(scratch *Scratch, load Load) {
+func (s *Sender) Prepare(scratch *Scratch, load Load, ages SharedAges) {
 	s.scratch = scratch
 	scratch.ranked = false
+	s.sharedAges = ages
 	s.entryLimit = load.entryLimit(s.HasBacklog())
 	s.entriesLeft = s.entryLimit
 	since := s.tick

@@ -1,9 +1,7 @@
 extends SceneTree
-## Plays the sample's arena scene against the C server under loss, and compares its world with the
-## server's, field by field. It stands in for arena_bots in "arena_server SECONDS | arena_bots": the
-## pipe gives it a token for each player, and at the end the server's rows. The other players idle.
+## Plays the sample's arena scene under loss, as a client of examples/arena/play. It then compares
+## its records and its nodes with the server's rows, field by field.
 
-const PLAYERS := 16
 const LOSSY := {latency = 0.03, jitter = 0.01, loss = 0.1}
 ## The size of the server's "struct proof", and where its row starts.
 const PROOF_BYTES := 64
@@ -21,15 +19,7 @@ func _initialize() -> void:
 	session.input_wanted.disconnect(arena._on_input_wanted)
 	session.input_wanted.connect(_steer)
 	session.record_replaced.connect(func(_event: NetcodeEvent) -> void: replaced += 1)
-	print("ready")  # for the server to start
-	_join(session)
 	session.set_conditions(LOSSY)
-	for player in PLAYERS - 1:
-		var idle := NetcodeSession.new()
-		idle.schema = session.schema
-		idle.level_started.connect(func(event: NetcodeEvent) -> void: idle.level_ready(event.level))
-		root.add_child(idle)
-		_join(idle)
 
 	var has_ended := await _wait_until(_is_over, 60)
 	var proofs := _read_proofs() if has_ended else []
@@ -41,15 +31,10 @@ func _initialize() -> void:
 		printerr("FAILED: " + difference)
 	if differences.is_empty():
 		var figures := [proofs.size(), replaced, session.get_stats().corrections]
-		printerr(
+		print(
 			"Godot: holds the C server's %d records, after %d rockets and %d corrections" % figures
 		)
 	quit(1 if differences else 0)
-
-
-func _join(client: NetcodeSession) -> void:
-	client.config.address = "127.0.0.1:0"
-	client.join_with_token(OS.read_buffer_from_stdin(Netcode.CONNECT_TOKEN_BYTES))
 
 
 func _steer() -> void:
@@ -71,10 +56,9 @@ func _wait_until(is_done: Callable, seconds: float) -> bool:
 
 func _read_proofs() -> Array:
 	var proofs := []
-	var proof := OS.read_buffer_from_stdin(PROOF_BYTES)
-	while proof.size() == PROOF_BYTES and proof.decode_u64(0) != 0:
-		proofs.append(proof)
-		proof = OS.read_buffer_from_stdin(PROOF_BYTES)
+	var world := FileAccess.get_file_as_bytes(OS.get_environment("ARENA_WORLD"))
+	for start in range(0, world.size() - PROOF_BYTES, PROOF_BYTES):  # the last has an id of 0
+		proofs.append(world.slice(start, start + PROOF_BYTES))
 	return proofs
 
 

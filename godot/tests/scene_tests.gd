@@ -3,6 +3,20 @@ extends "suite.gd"
 
 const Walker := preload("walker.gd")
 const BY_SERVER := {moved_by = NetcodeSynchronizer.MovedBy.SERVER}
+const LOCKSTEP := """
+name: lockstep
+tick_rate: 60
+lockstep: true
+input:
+  move: {type: vec2, min: -1, max: 1, precision: 0.01}
+  fire: {type: bool}
+records:
+  Walker:
+    capacity: 2
+    transform: {position: position}
+    fields:
+      position: {type: vec2, interpolated: true}
+"""
 
 var scenes: Dictionary[StringName, PackedScene] = {
 	Walker =
@@ -264,6 +278,13 @@ func test_a_level_s_own_nodes_are_placed_records() -> void:
 	expect(desyncs.is_empty())
 	expect_equal(levels[1].get_node("Tree2/Synchronizer").record.position, Vector2(2, 0))
 
+	sessions[0].start_host()
+	play(0.2)
+	for node: Node2D in levels[0].get_children():
+		expect(
+			node.visible and node.can_process() and node.z_index == 50, "the level starts afresh"
+		)
+
 
 func test_a_recording_and_a_clip_play_in_another_session() -> void:
 	var host := add_session(scenes)
@@ -328,6 +349,24 @@ func test_the_game_goes_on_with_the_same_nodes_after_the_host_leaves() -> void:
 			despawned.is_empty() and also_despawned.is_empty(),
 			"%s %s" % [despawned, also_despawned]
 		)
+
+
+func test_lockstep_peers_step_every_scene_alike() -> void:
+	network.set_conditions(LOSSY)
+	var schema := NetcodeSchema.new(LOCKSTEP)
+	for peer in 2:
+		add_session({Walker = scene_of(Walker.new())}).schema = schema
+	sessions[0].start_host()
+	sessions[0].create_record("Walker", 0)
+	sessions[0].input_set({move = Vector2(0.3, 0.7)})
+	play(1)
+	sessions[1].join_with_token(sessions[0].invite(1))
+	play(2)
+	sessions[0].input_set({move = Vector2(-0.9, 0.1)})
+	play(2)
+	expect(node_of(sessions[1], sessions[1].get_owned("Walker", 0)).position.x < -20)
+	expect(sessions[1].get_stats().hash_checks > 0 and sessions[1].get_hashed_tick().tick > 0)
+	expect_equal(sessions[1].get_stats().desyncs, 0)
 
 
 func _circle(radius: float) -> CollisionShape2D:

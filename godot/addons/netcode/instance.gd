@@ -8,15 +8,27 @@ var synchronizers: Array[NetcodeSynchronizer] = []
 var last_row := {}
 ## A placed scene belongs to its level, so it is hidden in place of being freed.
 var is_placed := false
+## A placed scene's values as its level has them, before any session has changed the nodes.
+var first_row := {}
 
 var _process_mode: Node.ProcessMode
+var _was_visible: bool
 var _is_hidden := false
 
 
 func _init(root: Node) -> void:
 	node = root
-	_process_mode = root.process_mode
 	_find_synchronizers(root)
+
+
+static func placed_at(root: Node, synchronizer: NetcodeSynchronizer) -> RefCounted:
+	if not synchronizer._placement:
+		var instance := new(root)
+		instance.is_placed = true
+		for link: Variant in synchronizer._links:
+			link.fill(instance.first_row)
+		synchronizer._placement = instance
+	return synchronizer._placement
 
 
 ## Returns whether the game has left the nodes alone, and not freed them.
@@ -43,9 +55,12 @@ func set_hidden(is_hidden: bool) -> void:
 	if is_hidden == _is_hidden:
 		return
 	_is_hidden = is_hidden
+	if is_hidden:
+		_process_mode = node.process_mode
+		_was_visible = node.get("visible") == true
 	node.process_mode = Node.PROCESS_MODE_DISABLED if is_hidden else _process_mode
 	if node is CanvasItem or node is Node3D:
-		node.visible = not is_hidden
+		node.visible = _was_visible and not is_hidden
 
 
 func capture(is_server: bool, is_in_tick: bool) -> void:

@@ -418,7 +418,7 @@ func _run_frame(native: NetcodeNative) -> void:
 	running_tick = null
 	if _native == native:
 		_emit_events(native, _take_events())
-	_tell_spawners(native, &"_draw")
+	_tell_spawners(native, &"_end_frame")
 	if _native == native:
 		drawn.emit()
 

@@ -73,13 +73,11 @@ func place(level: Node) -> Error:
 		var key := synchronizer.placed_key
 		if key == 0:
 			key = String(level.get_path_to(root)).sha256_buffer().decode_s64(0)
-		if key in _placed and _placed[key].is_whole() and _placed[key].node == root:
-			placed[key] = _placed[key]
-		else:
-			placed[key] = _Instance.new(root)
 		synchronizer.session = session
+		synchronizer._link(synchronizer.placed_type)
+		placed[key] = _Instance.placed_at(root, synchronizer)
 		keys.get_or_add(synchronizer.placed_type, []).append(key)
-		rows.get_or_add(synchronizer.placed_type, []).append(synchronizer._first_row())
+		rows.get_or_add(synchronizer.placed_type, []).append(placed[key].first_row)
 	for type: StringName in keys:
 		var error := session.place(type, keys[type], rows[type])
 		if error != OK:
@@ -94,7 +92,6 @@ func _adopt(placed: Dictionary[int, _Instance]) -> void:
 	_placed = placed
 	_is_stale = true
 	for key in placed:
-		placed[key].is_placed = true
 		if not placed[key].record:
 			placed[key].set_hidden(true)
 		var record := session.find_record(key)
@@ -189,7 +186,7 @@ func _step() -> void:
 		instance.capture(is_server, true)
 
 
-func _draw() -> void:
+func _end_frame() -> void:
 	var has_changed := _spawn_missing(_simulated, NetcodeRecord._State.SIMULATED)
 	has_changed = _spawn_missing(_drawn, NetcodeRecord._State.DRAWN) or has_changed
 	_is_stale = false

@@ -62,6 +62,8 @@ var record: NetcodeRecord
 var session: NetcodeSession
 
 var _links: Array = []
+## The spawner's note of a placed scene, which outlasts each session.
+var _placement: RefCounted
 
 
 func _notification(what: int) -> void:
@@ -98,14 +100,6 @@ func _link(type: StringName) -> void:
 
 func _refuse(message: String) -> void:
 	session._native.refuse(Netcode.ErrorCode.INVALID_ARGUMENT, "%s: %s" % [get_path(), message])
-
-
-func _first_row() -> Dictionary:
-	var row := {}
-	_link(placed_type)
-	for link: Variant in _links:
-		link.fill(row)
-	return row
 
 
 ## Returns whether this peer's nodes are where the record's values come from.

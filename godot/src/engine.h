@@ -32,6 +32,8 @@ typedef struct {
     X(DictionaryOperatorIndex, dictionary_operator_index) \
     X(GetVariantFromTypeConstructor, get_variant_from_type_constructor) \
     X(GetVariantGetInternalPtrFunc, variant_get_ptr_internal_getter) \
+    X(GetVariantToTypeConstructor, get_variant_to_type_constructor) \
+    X(GlobalGetSingleton, global_get_singleton) \
     X(ObjectSetInstance, object_set_instance) \
     X(PackedByteArrayOperatorIndex, packed_byte_array_operator_index) \
     X(PackedByteArrayOperatorIndexConst, packed_byte_array_operator_index_const) \
@@ -91,7 +93,7 @@ variant convert(GDExtensionVariantType type, const variant *value);
 variant copy_of(const variant *value);
 void release(variant *value);
 
-/* Calls a method of a built-in type, with one argument or with NULL for none. */
+/* Calls a method of a built-in type or of an object, with one argument or with NULL for none. */
 variant invoke(const variant *value, const char *method, const variant *argument);
 
 /* These read an array of any type, or the size of a Dictionary. */

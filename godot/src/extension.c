@@ -1,8 +1,9 @@
 /*
- * The extension's entry point. It registers one class, NetcodeNative, whose methods are the C API with Variants for
+ * The extension's entry point. It registers NetcodeNative, whose methods are the C API with Variants for
  * arguments. The addon's scripts give those methods their types and their help.
  */
 #include "layout.h"
+#include "loader.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -75,11 +76,13 @@ static void initialize(void *userdata, GDExtensionInitializationLevel level) {
     const struct method *lists[] = {generated_methods, library_methods, schema_methods,
                                     session_methods,   record_methods,  message_methods};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) register_methods(lists[i]);
+    loader_register(library);
 }
 
 static void deinitialize(void *userdata, GDExtensionInitializationLevel level) {
     (void)userdata;
     if (level != GDEXTENSION_INITIALIZATION_SCENE) return;
+    loader_unregister(library);
     engine.classdb_unregister_extension_class(library, &class_name);
     engine_name_free(&class_name);
     engine_name_free(&parent_name);

@@ -5,6 +5,8 @@ extends Node
 ## The server spawns a ball and moves it. Each client counts to the server and greets the other.
 ## Once it has the ball's last place and the other's greeting, it says so. The server then ends.
 
+## An export must have the schema too, even in time for a preload.
+const SCHEMA: NetcodeSchema = preload("res://game.netcode")
 const COUNT := 100
 const GOAL := Vector2(COUNT, -COUNT)
 const LOSSY := {latency = 0.02, jitter = 0.01, loss = 0.1}
@@ -19,9 +21,7 @@ var has_finished := false
 
 
 func _ready() -> void:
-	# An export must have the schema too, which only a path refers to.
-	var schema: NetcodeSchema = load("res://game.netcode")
-	_require(schema != null and schema.validate() == OK, "the schema is missing")
+	_require(SCHEMA.get_defaults("Player") == {position = Vector2.ZERO}, "the schema is wrong")
 	spawner.name = "Spawner"
 	spawner.spawn_path = ^".."
 	spawner.spawn_function = _make_ball

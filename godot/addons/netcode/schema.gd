@@ -72,6 +72,20 @@ func decode(struct_name: StringName, data: PackedByteArray, baseline := {}) -> D
 	return _native().schema_decode(struct_name, data, baseline)
 
 
+## The extension's loader calls this. It returns a schema or an Error.
+static func _load_file(path: String) -> Variant:
+	var file := FileAccess.open(path, FileAccess.READ)
+	if not file:
+		return FileAccess.get_open_error()
+	var bytes := file.get_buffer(file.get_length())
+	var is_utf16 := bytes.size() >= 2 and bytes.decode_u16(0) in [0xfeff, 0xfffe]
+	var schema := new(bytes.get_string_from_utf16() if is_utf16 else bytes.get_string_from_utf8())
+	# The editor shows a mistake at once. The resource loads anyway, so that its scenes still open.
+	if Engine.is_editor_hint():
+		schema._compile_into(NetcodeNative.new(), path)
+	return schema
+
+
 func _compile_into(native: NetcodeNative, path: String) -> Error:
 	return native.schema_create(path if path else "schema", text.to_utf8_buffer())
 

@@ -8,6 +8,9 @@
  * - It puts the application's handlers back after Go has started.
  * - It blocks the application's signals while Go starts, so that Go's own threads inherit that mask.
  * - It blocks the same signals on an application's thread for as long as that thread is in Go.
+ *
+ * The last takes two system calls, and is never skipped: any thread may install a handler at any moment, and finding
+ * that out would take a system call too. The way to save them is not to enter Go, as events.c and deferred.c do.
  */
 #include "common.h"
 

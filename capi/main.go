@@ -6,6 +6,8 @@
 //   - A getter, such as netcode_record_data or netcode_session_poll, reads the structs of shared.h and does not enter Go.
 //   - A command, such as netcode_input_set, calls a Go export. The export of netcode_NAME is usually lnc_go_NAME.
 //
+// A small message is a command that often does not enter Go. C keeps it for the next command: see struct lnc_deferred.
+//
 // Go never calls the application. It queues each callback and log line in a buffer, and C runs them after Go has
 // returned. That is why a callback may call any function of the library.
 //

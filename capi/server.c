@@ -146,9 +146,11 @@ void netcode_server_send_packet(struct netcode_server_t *server, int client_inde
     }
     struct lnc_datagram datagram;
     datagram.size = 0;
-    lnc_endpoint_hold(&s->endpoint);
     IN_GO(lnc_go_server_send(&s->shared, client_index, (uint8_t *)packet_data, packet_bytes, &datagram));
+    int has_callbacks = lnc_buffer_peek(&s->shared.peer.pending) != NULL;
     lnc_datagram_send(&datagram);
+    if (!has_callbacks) return;
+    lnc_endpoint_hold(&s->endpoint);
     lnc_endpoint_dispatch(&s->endpoint);
     lnc_endpoint_release(&s->endpoint);
 }

@@ -117,11 +117,11 @@ func (a *acceptor) handleRequest(from conn.Route, datagram []byte) {
 		a.refused.count(RefusedMalformed)
 		return
 	}
+	a.flood.noteRequest(from)
 	if !a.checkClearFields(from) {
 		return
 	}
 	if a.tokensOpened == maxTokensPerPoll {
-		a.flood.noteExcess(from)
 		a.refuse(RefusedHandshakesFull, from, func() string { return fmt.Sprintf("over %d requests came in one frame", maxTokensPerPoll) })
 		return
 	}

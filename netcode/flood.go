@@ -24,13 +24,13 @@ const (
 	floodInterval = 100 * time.Millisecond
 	// A flood is at least so much junk a second. Less costs little, and is read so that each refusal has its exact reason.
 	floodPerSecond = 20_000
-	// A noisy address sends at least so many requests a second beyond a poll's limit. A client sends ten in all.
+	// A noisy address sends more than so many requests a second. A client sends 10, or 40 while it looks for a new host.
 	noisyPerSecond = 500
 	// noisyFor is the longest that an address stays noisy. The server then looks at its requests again.
 	noisyFor = 5 * time.Second
 
-	maxNoisy    = 16  // for each transport, which keeps a filter within the size that Linux allows
-	maxSuspects = 256 // addresses whose requests are counted in an interval
+	maxNoisy   = 16  // for each transport, which keeps a filter within the size that Linux allows
+	maxSenders = 256 // addresses whose requests are counted in an interval
 )
 
 // floodGuard turns the transports' filters on for as long as a server is being flooded.
@@ -42,8 +42,7 @@ type floodGuard struct {
 	// These are of the present interval.
 	began           time.Duration
 	malformedBefore uint64
-	excess          int                // requests beyond a poll's limit
-	suspects        map[conn.Route]int // the same by sender
+	requests        map[conn.Route]int // by sender
 }
 
 // floodFilter is the state of one transport's filter.
@@ -55,7 +54,7 @@ type floodFilter struct {
 }
 
 func newFloodGuard(transports []Transport, now time.Duration) floodGuard {
-	g := floodGuard{began: now, suspects: map[conn.Route]int{}}
+	g := floodGuard{began: now, requests: map[conn.Route]int{}}
 	for index, transport := range transports {
 		if filter, ok := transport.(FloodFilter); ok {
 			g.filters = append(g.filters, floodFilter{FloodFilter: filter, transport: index})
@@ -64,40 +63,45 @@ func newFloodGuard(transports []Transport, now time.Duration) floodGuard {
 	return g
 }
 
-// noteExcess counts a request that has been dropped because too many came in one poll.
-func (g *floodGuard) noteExcess(from conn.Route) {
-	g.excess++
-	if count := g.suspects[from]; count > 0 || len(g.suspects) < maxSuspects {
-		g.suspects[from] = count + 1
+// noteRequest counts a well-formed connection request.
+func (g *floodGuard) noteRequest(from conn.Route) {
+	if count := g.requests[from]; count > 0 || (len(g.requests) < maxSenders && len(g.filters) > 0) {
+		g.requests[from] = count + 1
 	}
 }
 
 // update is called after each poll. At the end of an interval it counts what the transports have dropped, and sets their filters.
 func (g *floodGuard) update(e *endpoint) {
 	seconds := (e.now - g.began).Seconds()
-	if seconds < floodInterval.Seconds() {
+	if seconds < floodInterval.Seconds() || len(g.filters) == 0 {
 		return
 	}
+	tooMany := int(noisyPerSecond * seconds)
 	malformed := e.refused.Count(RefusedMalformed)
-	junk := g.excess + int(malformed-g.malformedBefore)
-	for i := range g.filters {
-		dropped := g.filters[i].TakeDropped()
-		e.refused.counts[RefusedFlood] += uint64(dropped)
-		junk += dropped
-	}
-
-	if rate := float64(junk) / seconds; rate >= floodPerSecond && len(g.filters) > 0 {
-		if !g.on {
-			g.logStart(e, int(rate))
+	junk := int(malformed - g.malformedBefore)
+	for _, count := range g.requests {
+		if count > tooMany {
+			junk += count
 		}
-		g.filter(e, int(noisyPerSecond*seconds))
+	}
+	dropped := 0
+	for i := range g.filters {
+		dropped += g.filters[i].TakeDropped()
+	}
+	e.refused.counts[RefusedFlood] += uint64(dropped)
+
+	// A small buffer lets little of a flood through, so the drops count too. By themselves they may mean only a long frame.
+	if rate := int(float64(junk+dropped) / seconds); rate >= floodPerSecond && (g.on || junk > tooMany) {
+		if !g.on {
+			g.logStart(e, rate)
+		}
+		g.filter(e, tooMany)
 	} else {
 		g.stop()
 	}
 	g.began = e.now
 	g.malformedBefore = malformed
-	g.excess = 0
-	clear(g.suspects)
+	clear(g.requests)
 }
 
 func (g *floodGuard) logStart(e *endpoint, perSecond int) {
@@ -106,8 +110,8 @@ func (g *floodGuard) logStart(e *endpoint, perSecond int) {
 	}
 }
 
-// filter turns each filter on, or brings its noisy addresses up to date. A suspect with more than so many requests is noisy.
-func (g *floodGuard) filter(e *endpoint, requests int) {
+// filter turns each filter on, or brings its noisy addresses up to date. An address with too many requests is noisy.
+func (g *floodGuard) filter(e *endpoint, tooMany int) {
 	for i := range g.filters {
 		f := &g.filters[i]
 		changed := !g.on
@@ -118,8 +122,8 @@ func (g *floodGuard) filter(e *endpoint, requests int) {
 		if len(f.noisy) == 0 {
 			f.noisySince = e.now
 		}
-		for from, count := range g.suspects {
-			if from.Transport == f.transport && count > requests && len(f.noisy) < maxNoisy && !slices.Contains(f.noisy, from.Address) {
+		for from, count := range g.requests {
+			if from.Transport == f.transport && count > tooMany && len(f.noisy) < maxNoisy && !slices.Contains(f.noisy, from.Address) {
 				f.noisy = append(f.noisy, from.Address)
 				changed = true
 			}

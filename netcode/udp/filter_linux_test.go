@@ -8,11 +8,13 @@ import (
 	"math/rand/v2"
 	"net/netip"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sys/unix"
 
 	"github.com/libnetcode/libnetcode/internal/simtest"
 	"github.com/libnetcode/libnetcode/internal/wire"
@@ -130,9 +132,16 @@ func TestTheFilterDropsOnlyRequestsAndOnlyFromNoisyAddresses(t *testing.T) {
 }
 
 func TestAServerFiltersOnlyWhileItIsFlooded(t *testing.T) {
+	for _, bufferBytes := range []int{64 << 10, socketBufferBytes} {
+		t.Run(strconv.Itoa(bufferBytes), func(t *testing.T) { testFlood(t, bufferBytes) })
+	}
+}
+
+func testFlood(t *testing.T, bufferBytes int) {
 	const frame = 10 * time.Millisecond
 	sim := simtest.New(t, 1)
 	socket, flooder := open(t, "127.0.0.1:0", Options{}), open(t, "127.0.0.1:0", Options{})
+	require.NoError(t, unix.SetsockoptInt(int(socket.handle), unix.SOL_SOCKET, unix.SO_RCVBUF, bufferBytes))
 	server, err := netcode.NewServer(&netcode.ServerConfig{
 		ProtocolID: simtest.ProtocolID, PrivateKey: simtest.Key, Transports: []netcode.Transport{socket}, Environment: sim.Environment(),
 	}, 0)
@@ -162,17 +171,22 @@ func TestAServerFiltersOnlyWhileItIsFlooded(t *testing.T) {
 	run(30, junk)
 	assert.Equal(t, sent, count(netcode.RefusedMalformed), "a little junk is read")
 
+	payload := netcode.Datagram{Address: socket.Address(), Data: bytes.Repeat([]byte{0x15}, 100)}
+	run(10, slices.Repeat([]netcode.Datagram{payload}, 900))
+	assert.Empty(t, sim.Logged("a flood has begun"), "a full buffer is not a flood")
+
 	run(10, flood)
-	if count(netcode.RefusedHandshakesFull) == 0 {
-		t.Skip("this machine's socket buffers cannot hold a frame of the flood")
-	}
 	opened := count(netcode.RefusedWrongKey)
 	require.NoError(t, client.Connect(sim.Mint(sim.Token(1, socket.Address()))))
 	run(10, flood)
 	assert.Equal(t, opened, count(netcode.RefusedWrongKey), "the flood is no longer read")
 	assert.Equal(t, netcode.StateConnected, client.State())
 	assert.Len(t, sim.Logged("a flood has begun"), 1)
-	assert.Equal(t, sent, count(netcode.RefusedMalformed)+opened+count(netcode.RefusedHandshakesFull)+count(netcode.RefusedFlood))
+	refused := 0
+	for _, datagrams := range server.Refusals().All {
+		refused += int(datagrams)
+	}
+	assert.Equal(t, sent, refused, "each datagram is counted once")
 
 	sim.Advance(5 * time.Second)
 	run(1, nil)

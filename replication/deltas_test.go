@@ -132,6 +132,5 @@ func TestAnOvertakenPacketIsReadPastItsDestroyedRecords(t *testing.T) {
 		require.NoError(t, err)
 		return stats.PacketsLost
 	}
-	t.Log(lost(true), lost(false))
 	require.LessOrEqual(t, lost(true), lost(false)+10)
 }

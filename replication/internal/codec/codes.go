@@ -30,9 +30,34 @@ const (
 	patternSets = 3
 )
 
-// shape is how a difference is written within a class: its digit of the pattern, and how many raw bits it has. Those are the
-// lowest of [withSign]. They leave out the magnitude's top bit wherever the digit says where that is.
-type shape struct{ digit, width uint8 }
+// shape is how one difference is written within a class. Its low byte is how many raw bits it has, the next is its digit of the
+// pattern, and above those are the raw bits.
+type shape uint64
+
+func (s shape) width() uint  { return uint(uint8(s)) }
+func (s shape) digit() uint8 { return uint8(s >> 8) }
+func (s shape) raw() uint64  { return uint64(s >> 16) }
+
+// shapeOf returns the shape of a difference. The raw bits are its sign and then its magnitude, whose top bit is left out
+// wherever the digit says where that is.
+func shapeOf(difference int32, class uint) shape {
+	if difference == 0 {
+		return 0
+	}
+	size := magnitude(difference)
+	digit := min(class-uint(bits.Len32(size))+1, muchShorter)
+	width := rawWidth(class, digit)
+	raw := (uint64(size)<<1 | uint64(uint32(difference)>>31)) & (1<<width - 1)
+	return shape(raw<<16 | uint64(digit)<<8 | uint64(width))
+}
+
+// maxSmallClass is the largest class whose shapes are looked up, which is quicker than working them out.
+const maxSmallClass = 9
+
+// smallShapeAt returns the place of a difference in smallShapes. Each class takes twice the room of the one before.
+func smallShapeAt(difference int32, class uint) uint32 {
+	return (3<<(class%32) + uint32(difference)) % uint32(len(smallShapes))
+}
 
 var (
 	// vectorCodes and rotationCodes are for a class, by the class of the movement that the trend expects.
@@ -41,19 +66,21 @@ var (
 	patternCodes [partWords][1 << partWords][patternSets]bitio.Prefix
 
 	// Only a pattern that has a 1 can occur. Those are the symbols, in order, so the patterns of fewer words come first.
-	symbolOf  [digits * digits * digits]uint8
-	patternOf [maxPatterns][partWords]uint8
-	// shapes is by class, and then by the bits in a difference's magnitude.
-	shapes [classes][classes]shape
+	symbolOf     [digits * digits * digits]uint8
+	patternOf    [maxPatterns][partWords]uint8
+	patternSetOf [classes]uint8
+	smallShapes  [4 << maxSmallClass]uint32
 )
 
 func init() {
 	for class := range uint(classes) {
 		buildClassCode(&vectorCodes[class], int(class), false)
 		buildClassCode(&rotationCodes[class], int(class), true)
-		for length := uint(1); length <= class; length++ {
-			digit := min(class-length+1, muchShorter)
-			shapes[class][length] = shape{uint8(digit), uint8(rawWidth(class, digit))}
+		patternSetOf[class] = uint8(min(max(class, 1), patternSets) - 1)
+	}
+	for class := uint(1); class <= maxSmallClass; class++ {
+		for difference := int32(1) - 1<<class; difference < 1<<class; difference++ {
+			smallShapes[smallShapeAt(difference, class)] = uint32(shapeOf(difference, class))
 		}
 	}
 	symbols, possible := 0, uint8(1)
@@ -67,9 +94,9 @@ func init() {
 			}
 		}
 		possible *= digits
-		for still := range 1 << words {
+		for still := range 1 << partWords {
 			for set := range patternSets {
-				buildPatternCode(&patternCodes[words-1][still][set], patternOf[:symbols], words, still, set+1)
+				buildPatternCode(&patternCodes[words-1][still][set], patternOf[:symbols], words, still%(1<<words), set+1)
 			}
 		}
 	}
@@ -142,14 +169,12 @@ func buildPatternCode(code *bitio.Prefix, patterns [][partWords]uint8, words, st
 	code.Build(weights[:len(patterns)])
 }
 
-// withSign returns a difference's magnitude, above a bit that is set if it is negative.
-func withSign(difference int32) uint64 {
-	sign := int64(difference) >> 63
-	return uint64((int64(difference)^sign-sign)<<1 - sign)
+func patternSymbol(a, b, c shape) uint {
+	return uint(symbolOf[a.digit()+digits*b.digit()+digits*digits*c.digit()])
 }
 
-// lengthOf returns the bits in the magnitude of what [withSign] returned.
-func lengthOf(signed uint64) uint { return uint(bits.Len64(signed|1)) - 1 }
+// magnitude has no branch, since a sign is hard to foresee.
+func magnitude(x int32) uint32 { return uint32((x ^ x>>31) - x>>31) }
 
 // rawWidth returns the raw bits of a difference whose digit is above 0. Only a hostile peer sends a digit above its class.
 func rawWidth(class, digit uint) uint { return class - min(digit-1, 2, class) }

@@ -40,7 +40,8 @@ func (g *Group) WriteDelta(w *bitio.Writer, state *State, baseline []uint32, tre
 			continue
 		case f.moves():
 			f.parts[0].write(w, f, state.Words, baseline, trend, expected)
-			if second := &f.parts[1]; second.words != 0 {
+			if len(f.parts) > 1 {
+				second := &f.parts[1]
 				second.write(w, f, state.Words, baseline, trend, trend.movement(f, second, baseline))
 			}
 		case f.blob():
@@ -82,7 +83,8 @@ func (g *Group) readField(r *bitio.Reader, f *Field, state *State, trend *Trend,
 	case hasFlag && expected == vector{} && !r.Flag():
 	case f.moves():
 		f.parts[0].read(r, f, state.Words, trend, expected)
-		if second := &f.parts[1]; second.words != 0 {
+		if len(f.parts) > 1 {
+			second := &f.parts[1]
 			second.read(r, f, state.Words, trend, trend.movement(f, second, state.Words))
 		}
 	case f.blob():

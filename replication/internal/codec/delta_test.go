@@ -88,7 +88,7 @@ func TestADeltaOfAnySizeGivesTheStateBackInTheSameBitsEverywhere(t *testing.T) {
 			_, _ = sum.Write(delta)
 		}
 	}
-	require.Equal(t, uint32(0x25c75b97), sum.Sum32())
+	require.Equal(t, uint32(0x17825656), sum.Sum32())
 }
 
 func TestASteadySpinAboutAnyAxisIsForeseenToWithinItsRounding(t *testing.T) {

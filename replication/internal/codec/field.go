@@ -54,10 +54,10 @@ type Field struct {
 	Low, High           int64
 	Min, Max, Precision float64
 
-	exact bool // it travels bit for bit, whatever its precision
-	at    int  // where it begins in its group's State: in Bytes for a blob, and otherwise in Words
-	words int  // how many it has in the State
-	parts [2]part
+	exact bool   // it travels bit for bit, whatever its precision
+	at    int    // where it begins in its group's State: in Bytes for a blob, and otherwise in Words
+	words int    // how many it has in the State
+	parts []part // nil unless it moves smoothly
 	scale quatScale
 }
 

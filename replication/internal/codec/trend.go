@@ -33,9 +33,6 @@ func NewTrend(earlier []uint32, gap, age uint64) Trend {
 	return Trend{earlier, int64(age << ratioBits / gap)}
 }
 
-// hasLargest reports whether the field's first word is the index of a rotation's largest component.
-func (f *Field) hasLargest() bool { return f.Kind == Quat && !f.exact }
-
 // movement returns how far each word of a part is expected to have moved from the baseline. The bits of an exact float are
 // extrapolated as if they were an integer, which is right while its exponent stays the same.
 //
@@ -45,10 +42,13 @@ func (t *Trend) movement(f *Field, p *part, baseline []uint32) vector {
 	if t.earlier == nil {
 		return vector{}
 	}
-	past := p.difference(baseline, t.earlier)
+	past := p.in(baseline).less(p.in(t.earlier))
+	if p.words < partWords {
+		past = p.tidy(past)
+	}
 	ahead := func(moved int32) int32 { return int32((int64(moved)*t.ratio + 1<<(ratioBits-1)) >> ratioBits) } // to the nearest
 	v := vector{ahead(past.x), ahead(past.y), ahead(past.z)}
-	if !f.hasLargest() {
+	if !p.isRotation {
 		return v
 	}
 	square := func(a, b int32) int64 { return int64(a+b) * int64(a+b) }
@@ -59,7 +59,7 @@ func (t *Trend) movement(f *Field, p *part, baseline []uint32) vector {
 	var q quaternion
 	f.unpack(&q, baseline)
 	t.turn(f, &q)
-	return f.pack(&q, largest).less(vectorAt(baseline[p.at:]), uint(p.width))
+	return f.pack(&q, largest).less(p.in(baseline))
 }
 
 // withLargest is for a rotation whose largest component has changed. It returns the words that the baseline would have with that
@@ -72,7 +72,7 @@ func (t *Trend) withLargest(f *Field, baseline []uint32, largest uint32) (from, 
 		return from, vector{}
 	}
 	t.turn(f, &q)
-	return from, f.pack(&q, largest).less(from, uint(f.parts[0].width))
+	return from, f.pack(&q, largest).less(from)
 }
 
 // quaternion is a rotation in fixed point.

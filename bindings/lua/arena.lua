@@ -14,12 +14,6 @@ file:close()
 
 local session = assert(netcode.session(schema, {mode = "client", protocol_id = 0x6172656e61}))
 
-local function random_id()
-    local id = 0
-    for byte in netcode.random_bytes(6):gmatch(".") do id = id * 256 + byte:byte() end
-    return id
-end
-
 local function think()
     local here
     for _, player, owner in session:records("Player") do
@@ -53,7 +47,7 @@ local function tally()
     return sum
 end
 
-assert(session:connect_insecure(address, random_id()))
+assert(session:connect_insecure(address))
 local deadline = netcode.time() + PATIENCE
 repeat
     assert(netcode.time() < deadline, "the match did not end with the server's world")

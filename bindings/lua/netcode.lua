@@ -24,6 +24,7 @@ local netcode = {
 
     time = C.netcode_time,
     sleep = C.netcode_sleep,
+    enable_packet_tagging = C.netcode_enable_packet_tagging,
     version = ffi.string(C.netcode_library_version()),
 
     schema = require("netcode.schema"),
@@ -35,6 +36,7 @@ local netcode = {
     client = connection.client,
     server = connection.server,
     generate_connect_token = connection.generate_connect_token,
+    set_token_version = connection.set_token_version,
     simulator = require("netcode.simulator"),
 }
 

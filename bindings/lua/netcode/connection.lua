@@ -3,6 +3,7 @@
 
 local ffi = require("ffi")
 local library = require("netcode.library")
+local Loopback = require("netcode.loopback")
 
 local C, K, check, wide = library.C, library.constants, library.check, library.wide
 local states, refusals = library.codes("CLIENT_STATE"), library.codes("REFUSED")
@@ -26,12 +27,27 @@ function connection.generate_connect_token(options)
     return ffi.string(token, K.NETCODE_CONNECT_TOKEN_BYTES)
 end
 
+-- Takes 102 or 103, for every token that the process mints from now on.
+function connection.set_token_version(version) return check(C.netcode_set_token_version(version)) end
+
 local function argument() end -- of the create function, and not a field of its config
 local converters = library.config_converters({address = argument, address2 = argument})
 
 local function check_size(packet)
     if #packet >= 1 and #packet <= K.NETCODE_MAX_PACKET_SIZE then return true end
     return library.invalid("a packet has 1 to %d bytes, not %d", K.NETCODE_MAX_PACKET_SIZE, #packet)
+end
+
+-- Passes on a datagram that the script has received itself, from an address such as "203.0.113.7:40000".
+local function process(object, process_packet, from, datagram)
+    local address = ffi.new("struct netcode_address_t")
+    if C.netcode_parse_address(from, address) == K.NETCODE_ERROR then
+        return library.invalid("%q is not an address", from)
+    end
+    local copy = ffi.new("uint8_t[?]", #datagram)
+    ffi.copy(copy, datagram, #datagram)
+    process_packet(object.handle, address, copy, #datagram)
+    return true
 end
 
 local size, sequence = ffi.new("int[1]"), ffi.new("uint64_t[1]")
@@ -50,6 +66,7 @@ function connection.client(config, time)
     config = config or {}
     local raw = ffi.new("struct netcode_client_config_t")
     C.netcode_default_client_config(raw)
+    raw.send_loopback_packet_callback = Loopback.UNUSED_CALLBACK
     library.fill(raw, config, converters)
     local address = config.address or "0.0.0.0:0"
     return adopt_client(C.netcode_client_create_dual(address, config.address2, raw, time or C.netcode_time()), {})
@@ -61,11 +78,22 @@ function Client:connect(token)
     if #token ~= bytes then return nil, ("a connect token has %d bytes"):format(bytes), "invalid_token" end
     local copy = ffi.new("uint8_t[?]", bytes)
     ffi.copy(copy, token, bytes)
+    if self.loopback then self:disconnect() end
     C.netcode_client_connect(self.handle, copy)
     return true
 end
 
-function Client:disconnect() C.netcode_client_disconnect(self.handle) end
+function Client:disconnect()
+    if self.loopback then return self.loopback.server:disconnect_client(self.loopback.index) end
+    C.netcode_client_disconnect(self.handle)
+end
+
+local close_client = Client.close
+
+function Client:close()
+    if self.loopback then self:disconnect() end
+    close_client(self)
+end
 
 -- Call it each frame.
 function Client:update(time) C.netcode_client_update(self.handle, time or C.netcode_time()) end
@@ -73,9 +101,19 @@ function Client:update(time) C.netcode_client_update(self.handle, time or C.netc
 -- It does nothing unless the client is connected.
 function Client:send_packet(packet)
     local ok, sentence, name = check_size(packet)
-    if ok then C.netcode_client_send_packet(self.handle, packet, #packet) end
+    if ok and self.loopback then
+        self.loopback:send_to_server(packet)
+    elseif ok then
+        C.netcode_client_send_packet(self.handle, packet, #packet)
+    end
     return ok, sentence, name
 end
+
+function Client:next_packet_sequence()
+    return self.loopback and self.loopback.client_sequence or wide(C.netcode_client_next_packet_sequence(self.handle))
+end
+
+function Client:process_packet(from, bytes) return process(self, C.netcode_client_process_packet, from, bytes) end
 
 -- for packet, sequence in client:packets()
 function Client:packets()
@@ -90,6 +128,7 @@ function Client:state() return states.name(C.netcode_client_state(self.handle)) 
 -- Returns the client's slot while it is connected.
 function Client:index() return self:state() == "connected" and C.netcode_client_index(self.handle) or nil end
 
+function Client:is_loopback() return self.loopback ~= nil end
 function Client:max_clients() return C.netcode_client_max_clients(self.handle) end
 function Client:port() return C.netcode_client_get_port(self.handle) end
 function Client:server_address() return library.address(C.netcode_client_server_address(self.handle)) end
@@ -102,9 +141,10 @@ local Server, adopt_server = library.class(C.netcode_server_destroy)
 function connection.server(config, time)
     local raw = ffi.new("struct netcode_server_config_t")
     C.netcode_default_server_config_v2(raw)
+    raw.send_loopback_packet_callback = Loopback.UNUSED_CALLBACK
     library.fill(raw, config, converters)
     local handle = C.netcode_server_create_dual_v2(config.address, config.address2, raw, time or C.netcode_time())
-    return adopt_server(handle, {ids = {}, events = {}})
+    return adopt_server(handle, {ids = {}, events = {}, loopbacks = {}})
 end
 
 -- Queues an event for each slot that has changed hands.
@@ -132,19 +172,47 @@ function Server:update(time)
     return events
 end
 
+-- Connects an idle client of this process to a free slot, with no token. It never times out, and the user data may be
+-- left out. When either end disconnects or closes, so does the other.
+function Server:connect_loopback(client, index, client_id, user_data)
+    if C.netcode_client_state(client.handle) > K.NETCODE_CLIENT_STATE_DISCONNECTED then
+        return library.invalid("the client is not idle")
+    end
+    if index < 0 or index >= self:max_clients() or self:is_connected(index) then
+        return library.invalid("the server has no free slot %d", index)
+    end
+    local ok, sentence, name = Loopback.connect(self, client, index, client_id, user_data)
+    compare_slots(self, self:max_clients())
+    return ok, sentence, name
+end
+
 function Server:disconnect_client(index)
+    if self.loopbacks[index] then self.loopbacks[index]:disconnect() end
     C.netcode_server_disconnect_client(self.handle, index)
     compare_slots(self, self:max_clients())
 end
 
+-- Loopback clients stay.
 function Server:disconnect_all_clients()
     C.netcode_server_disconnect_all_clients(self.handle)
     compare_slots(self, self:max_clients())
 end
 
+local function disconnect_loopbacks(server)
+    for _, loopback in pairs(server.loopbacks) do loopback:disconnect() end
+end
+
 function Server:stop()
+    disconnect_loopbacks(self)
     self:disconnect_all_clients()
     C.netcode_server_stop(self.handle)
+end
+
+local close_server = Server.close
+
+function Server:close()
+    disconnect_loopbacks(self)
+    close_server(self)
 end
 
 -- Opens 1 to 256 slots. A running server is stopped first.
@@ -160,9 +228,20 @@ end
 -- It does nothing if the slot is free.
 function Server:send_packet(index, packet)
     local ok, sentence, name = check_size(packet)
-    if ok then C.netcode_server_send_packet(self.handle, index, packet, #packet) end
+    if ok and self.loopbacks[index] then
+        self.loopbacks[index]:send_to_client(packet)
+    elseif ok then
+        C.netcode_server_send_packet(self.handle, index, packet, #packet)
+    end
     return ok, sentence, name
 end
+
+function Server:next_packet_sequence(index)
+    local loopback = self.loopbacks[index]
+    return loopback and loopback.server_sequence or wide(C.netcode_server_next_packet_sequence(self.handle, index))
+end
+
+function Server:process_packet(from, bytes) return process(self, C.netcode_server_process_packet, from, bytes) end
 
 -- for packet, sequence in server:packets(index)
 function Server:packets(index)
@@ -183,11 +262,13 @@ end
 
 function Server:is_running() return C.netcode_server_running(self.handle) ~= 0 end
 function Server:is_connected(index) return C.netcode_server_client_connected(self.handle, index) ~= 0 end
+function Server:is_loopback(index) return self.loopbacks[index] ~= nil end
+function Server:client_count() return C.netcode_server_num_connected_clients(self.handle) end
 function Server:max_clients() return C.netcode_server_max_clients(self.handle) end
 function Server:port() return C.netcode_server_get_port(self.handle) end
 function Server:refusals(reason) return wide(C.netcode_server_refusals(self.handle, refusals.code(reason))) end
 
--- These three return nil for a free slot.
+-- These five return nil for a free slot.
 
 function Server:client_id(index)
     return self:is_connected(index) and wide(C.netcode_server_client_id(self.handle, index)) or nil
@@ -196,6 +277,14 @@ end
 function Server:client_user_data(index)
     if not self:is_connected(index) then return nil end
     return ffi.string(C.netcode_server_client_user_data(self.handle, index), K.NETCODE_USER_DATA_BYTES)
+end
+
+function Server:client_key_id(index)
+    return self:is_connected(index) and C.netcode_server_client_key_id(self.handle, index) or nil
+end
+
+function Server:client_version(index)
+    return self:is_connected(index) and C.netcode_server_client_version(self.handle, index) or nil
 end
 
 function Server:client_address(index) return library.address(C.netcode_server_client_address(self.handle, index)) end

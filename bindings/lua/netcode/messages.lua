@@ -3,6 +3,7 @@
 -- `to` is a slot, netcode.SERVER, netcode.ALL or netcode.all_but(slot). `options` has fields of
 -- netcode_send_options_t, and may be left out. A message's fields that are left out have their defaults.
 
+local ffi = require("ffi")
 local fields = require("netcode.fields")
 local library = require("netcode.library")
 
@@ -31,6 +32,32 @@ end
 
 function Session:send_message(to, type_name, values, options)
     return check(send(self, C.netcode_message_send, to, type_name, values, options))
+end
+
+-- Sends a list of messages with one call to the library. Each has `to`, and either `message` and `fields` or
+-- `channel` and `data`, and may have `options`. If one fails, the rest are not sent, and a fourth result says how many
+-- were.
+function Session:send_batch(messages)
+    local batch = ffi.new("struct netcode_outgoing_t[?]", #messages)
+    local kept = {} -- what the batch points to, until the call is over
+    for i, message in ipairs(messages) do
+        local raw, data, options = batch[i - 1], message.data, raw_options(message.options)
+        if message.message then
+            local struct = self.schema:struct("message", message.message)
+            raw.typed, raw.index, data = 1, struct.type, ffi.string(fields.encode(struct, message.fields), struct.bytes)
+        elseif message.channel and type(data) == "string" then
+            raw.index = self.schema:channel(message.channel)
+        else
+            error(("item %d of the batch needs a message, or a channel and a string of data"):format(i), 2)
+        end
+        raw.to = message.to or error(("item %d of the batch needs a `to`"):format(i), 2)
+        raw.data, raw.bytes, raw.options = data, #data, options
+        kept[i], kept[-i] = data, options
+    end
+    local sent = C.netcode_session_send_batch(self.handle, batch, #messages)
+    if sent == #kept then return true end
+    local _, sentence, name = library.failure()
+    return nil, sentence, name, sent
 end
 
 -- Returns the request_id of the "response" or "request_failed" event that follows.

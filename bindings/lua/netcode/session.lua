@@ -11,7 +11,7 @@ local modes, successors = library.codes("SESSION"), library.codes("SUCCESSOR")
 local Session, adopt = library.class(C.netcode_session_destroy)
 for _, part in ipairs({
     "netcode.records", "netcode.transforms", "netcode.prediction", "netcode.messages", "netcode.saves",
-    "netcode.replays",
+    "netcode.replays", "netcode.ice",
 }) do
     for name, method in pairs(require(part)) do Session[name] = method end
 end
@@ -110,8 +110,15 @@ function Session:connect(token)
     return check(C.netcode_session_connect(self.handle, token))
 end
 
+local function random_id()
+    local id = ffi.new("uint64_t[1]")
+    C.netcode_random_bytes(ffi.cast("uint8_t *", id), ffi.sizeof(id))
+    return id[0]
+end
+
+-- With no client id, it takes a random one. Those of math.random repeat, if two games start in the same second.
 function Session:connect_insecure(address, client_id)
-    return check(C.netcode_session_connect_insecure(self.handle, address, client_id))
+    return check(C.netcode_session_connect_insecure(self.handle, address, client_id or random_id()))
 end
 
 -- Returns a token for this server. The address and the user data may be left out.

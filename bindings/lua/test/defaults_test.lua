@@ -32,6 +32,16 @@ return {
         same({input, jumps}, {{push = 0.5, gear = 1, jump = false}, 2})
     end,
 
+    ["each message of a batch has its own fields"] = function()
+        local session, batch = standalone(), {}
+        for i = 1, 2 do batch[i] = {to = netcode.SERVER, message = "Order", fields = {plain = i}} end
+        assert(session:send_batch(batch))
+        session:send()
+        session:receive(0.1)
+        local orders = support.polled(session, "message")
+        same({orders[1].fields.plain, orders[2].fields.plain, orders[2].fields.team}, {1, 2, "blue"})
+    end,
+
     ["an item that a list gains has its defaults"] = function()
         local _, hero = assert(standalone():create("Hero"))
         for _, grow in ipairs({

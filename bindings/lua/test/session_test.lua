@@ -4,6 +4,23 @@ local support = require("test.support")
 local same, fails, raises, polled, pair = support.same, support.fails, support.raises, support.polled, support.pair
 
 return {
+    ["a batch is sent in order, up to a message that fails"] = function()
+        local server, client, run = support.pair()
+        local to = netcode.SERVER
+        assert(client:send_batch({{to = to, message = "Wave"}, {to = to, channel = "talk", data = "a\0b"}}))
+        local result, _, name, sent = client:send_batch({
+            {to = to, channel = "talk", data = "c"},
+            {to = to, message = "Wave", options = {key = 9}},
+            {to = to, message = "Wave"},
+        })
+        same({result, name, sent}, {nil, "invalid_argument", 1})
+        support.raises("item 1 of the batch needs a message", function() client:send_batch({{to = to}}) end)
+        run()
+        local heard = {}
+        for event in server:events() do table.insert(heard, event.message_type or event.data) end
+        same(heard, {"Wave", "a\0b", "c"})
+    end,
+
     ["a failure has a sentence and a name"] = function()
         fails("invalid_schema", netcode.schema("tick_rate: fast"))
         fails("invalid_token", select(2, pair()):connect("short"))

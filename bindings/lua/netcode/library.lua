@@ -1,10 +1,8 @@
--- Loads the library, and converts between Lua's values and C's.
+-- Starts the library, and converts between Lua's values and C's.
 
 local ffi = require("ffi")
 local K = require("netcode.raw").constants
-
-local installed = ({Windows = "netcode", OSX = "libnetcode.1.dylib"})[ffi.os] or "libnetcode.so.1"
-local C = ffi.load(os.getenv("NETCODE_LIBRARY") or installed)
+local C = require("netcode.load")
 
 local library = {C = C, constants = K}
 

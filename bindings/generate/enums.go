@@ -27,13 +27,15 @@ var (
 		prefix: "REASON_", csharp: "Reason", cpp: "Reason", unreal: "ENetcodeReason", goPrefix: "replication.Reason",
 		doc: "Why a session's connection ended or a join was refused.",
 	}
+	refusals      = enum{prefix: "REFUSED_", csharp: "Refusal", cpp: "Refusal", goPrefix: "netcode.Refused", doc: "Why a datagram or a connection was refused."}
+	streamResults = enum{prefix: "STREAM_", csharp: "StreamResult", cpp: "StreamResult", goPrefix: "replication.Stream", doc: "How a stream ended."}
 )
 
 var enums = []enum{
 	{prefix: "ERROR_", csharp: "ErrorCode", cpp: "ErrorCode", doc: "Why a call failed."},
 	{prefix: "LOG_LEVEL_", csharp: "LogLevel", cpp: "LogLevel", goPrefix: "netcode.Log", doc: "How much is logged."},
 	{prefix: "WIRE_", csharp: "WireVersion", cpp: "Wire", goPrefix: "netcode.Version", doc: "A version of the connection protocol."},
-	{prefix: "REFUSED_", csharp: "Refusal", cpp: "Refusal", goPrefix: "netcode.Refused", doc: "Why a datagram or a connection was refused."},
+	refusals,
 	{
 		prefix: "CLIENT_STATE_", csharp: "ClientState", cpp: "ClientState", goPrefix: "netcode.State",
 		doc: "The state of a Client's connection. The negative states are failures.",
@@ -48,7 +50,7 @@ var enums = []enum{
 	},
 	events,
 	reasons,
-	{prefix: "STREAM_", csharp: "StreamResult", cpp: "StreamResult", goPrefix: "replication.Stream", doc: "How a stream ended."},
+	streamResults,
 	{prefix: "ICE_EVENT_", csharp: "IceEventType", cpp: "IceEventType", goPrefix: "ice.Event", doc: "What has happened to an ICE link."},
 	{prefix: "ICE_FAILURE_", csharp: "IceFailure", cpp: "IceFailure", doc: "Why an ICE link failed."},
 	{prefix: "PREDICTION_", csharp: "Prediction", cpp: "Prediction", goPrefix: "replication.Prediction", doc: "An exception to the schema's rules on who predicts a record."},

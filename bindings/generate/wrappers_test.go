@@ -85,12 +85,10 @@ var functionWrappers = []wrapper{
 			longerForm: "client_create server_create_v2 schema_create",
 			lastError:  "*_create_error",
 
-			"an address is a string":                      "address_equal parse_address",
-			"the binding reads the whole schema at first": "record_value schema_message_type schema_record_type",
-			"the binding installs no callbacks":           "*_loopback* *_process_packet set_assert_function set_log_function set_printf_function",
-			"objects close when they are collected":       "destroy_all term",
-			"there is no wrapper: call it through netcode.C": "ice_* session_send_batch enable_packet_tagging set_token_version " +
-				"*_next_packet_sequence server_client_key_id server_client_version server_num_connected_clients",
+			"an address is a string":                            "address_equal",
+			"the binding reads the whole schema at first":       "record_value schema_message_type schema_record_type",
+			"LuaJIT cannot enter a callback from compiled code": "set_assert_function set_log_function set_printf_function",
+			"objects close when they are collected":             "destroy_all term",
 		},
 	},
 	{
@@ -115,15 +113,15 @@ var functionWrappers = []wrapper{
 				"session_admit session_reject session_kick session_invite session_*_key session_end_grace session_endings " +
 				"session_change_level session_client session_save* session_load session_config_hazards " +
 				"record_bind record_unbind record_bound_to session_clip session_*successor",
-			"a page has no files, and passes the bytes":                       "playback_open_file",
+			"a page has no files, and passes the bytes":                       "playback_open_file stream_*_file",
 			"the mode never changes in a browser, so the TypeScript knows it": "session_mode",
 			"the gateway's WebRTC link is the only transport":                 "ice_* session_feed session_drain session_port",
-			"the core describes the schema and the tables when it starts":     "schema_* session_table record_slot record_type record_value",
+			"the core describes the schema and the tables when it starts": "schema_create* schema_destroy schema_*_type schema_channel " +
+				"schema_role schema_hash schema_struct* schema_value schema_defaults schema_member_name session_table record_slot record_type record_value",
 			"JavaScript has its own objects, errors, console, clock and random numbers": "init term destroy_all session_config_init " +
 				"last_error* log_level set_*_function time sleep random_bytes",
-			"docs/web.md gives these as limits": "stream_* record_rewind record_rewind_transform session_raycast",
-			"the browser has no wrapper yet": "channel_space channel_stats library_version session_config_memory session_hashed_tick " +
-				"session_level session_max_clients session_refusals session_send_batch session_shutdown",
+			"a call into WebAssembly has no cost that a batch would save": "session_send_batch",
+			"it is for choosing a server's machine":                       "session_config_memory",
 		},
 	},
 }
@@ -144,8 +142,7 @@ var eventWrappers = []wrapper{
 			return []string{`replication\.Event` + pascal(name) + `[,:]`, `type: ("\w+" \| )*"` + name + `"`}
 		},
 		leftOut: map[string]string{
-			"only a server gets these":      "client_* join_requested shut_down grace_ended record_written authority_requested save_finished",
-			"the core refuses every stream": "stream_*",
+			"only a server gets these": "client_* join_requested shut_down grace_ended record_written authority_requested save_finished",
 		},
 	},
 	// Each event's signal is generated, but the extension must say what its data is.
@@ -290,6 +287,10 @@ var browserExports = map[string]string{
 	"engine_state_save": "saveEngineState", "engine_state_load": "loadEngineState",
 	"recording_start": "startRecording", "recording_stop": "stopRecording",
 	"playback_open": "play", "playback_seek": "seek", "playback_set_speed": "setSpeed", "playback_status": "playbackStatus",
+	"stream_open": "openStream", "stream_write": "writeStream", "stream_finish": "finishStream",
+	"stream_accept": "acceptStream", "stream_cancel": "cancelStream", "stream_progress": "streamProgress",
+	"channel_space": "channelSpace", "channel_stats": "channelStats", "library_version": "libraryVersion",
+	"schema_encode": "encode", "schema_decode": "decode", "schema_max_encoded_bytes": "maxEncodedBytes",
 }
 
 // browserCall looks for an export of the Go core, and for TypeScript that calls it. The browser does not use the C

@@ -13,9 +13,7 @@ import (
 //go:wasmexport poll
 func poll() float64 {
 	for event, ok := session.Poll(); ok; event, ok = session.Poll() {
-		if event.Kind == replication.EventStreamOffered {
-			_ = session.CancelStream(event.Stream) // it may have ended already
-		} else if converted := convert(&event); converted != nil {
+		if converted := convert(&event); converted != nil {
 			return answer(converted)
 		}
 	}
@@ -74,6 +72,14 @@ func convert(e *replication.Event) object {
 		return object{"type", name, "request", e.Request, "reason", reasonName(e.Reason)}
 	case replication.EventBytes:
 		return object{"type", name, "channel", d.Channels[e.Channel], "key", e.Key, "record", e.Record, "data", []any{addressOf(e.Data), len(e.Data)}}
+	case replication.EventStreamOffered:
+		return object{"type", name, "stream", e.Stream, "name", e.Text, "size", e.Size}
+	case replication.EventStreamAccepted:
+		return object{"type", name, "stream", e.Stream, "offset", e.Offset}
+	case replication.EventStreamData:
+		return object{"type", name, "stream", e.Stream, "offset", e.Offset, "data", []any{addressOf(e.Data), len(e.Data)}}
+	case replication.EventStreamEnded:
+		return object{"type", name, "stream", e.Stream, "result", streamResultName(e.Result), "text", e.Result.String()}
 	case replication.EventRecordDestroyed, replication.EventRecordLeftScope:
 		return about("owner", e.ClientIndex, "lastRow", addressOf(e.Data), "rejoin", e.Rejoin)
 	case replication.EventRecordCreated:

@@ -27,3 +27,8 @@ func sendBytes(channel, key, record, update, timeout float64) float64 {
 func respond(request float64) float64 {
 	return status(session.Respond(replication.RequestID(request), scratch))
 }
+
+//go:wasmexport channelSpace
+func channelSpace(channel float64) float64 {
+	return outcome(session.ChannelSpace(replication.ToServer, int(channel)))
+}

@@ -4,7 +4,10 @@
 
 package main
 
-import "github.com/libnetcode/libnetcode/replication"
+import (
+	"github.com/libnetcode/libnetcode/netcode"
+	"github.com/libnetcode/libnetcode/replication"
+)
 
 func eventName(value replication.EventKind) string {
 	switch value {
@@ -124,6 +127,74 @@ func reasonName(value replication.Reason) string {
 		return "host_changed"
 	case replication.ReasonHostLost:
 		return "host_lost"
+	}
+	return ""
+}
+
+func refusalName(value netcode.Refusal) string {
+	switch value {
+	case netcode.RefusedMalformed:
+		return "malformed"
+	case netcode.RefusedUnknownSender:
+		return "unknown_sender"
+	case netcode.RefusedUnexpected:
+		return "unexpected"
+	case netcode.RefusedReplay:
+		return "replay"
+	case netcode.RefusedForgery:
+		return "forgery"
+	case netcode.RefusedVersion:
+		return "version"
+	case netcode.RefusedProtocolID:
+		return "protocol_id"
+	case netcode.RefusedExpired:
+		return "expired"
+	case netcode.RefusedBeforeStart:
+		return "before_start"
+	case netcode.RefusedWrongKey:
+		return "wrong_key"
+	case netcode.RefusedBadToken:
+		return "bad_token"
+	case netcode.RefusedWrongAddress:
+		return "wrong_address"
+	case netcode.RefusedAddressConnected:
+		return "address_connected"
+	case netcode.RefusedClientConnected:
+		return "client_connected"
+	case netcode.RefusedAlreadyUsed:
+		return "already_used"
+	case netcode.RefusedHistoryFull:
+		return "history_full"
+	case netcode.RefusedHandshakesFull:
+		return "handshakes_full"
+	case netcode.RefusedChallenge:
+		return "challenge"
+	case netcode.RefusedServerFull:
+		return "server_full"
+	case netcode.RefusedTooFast:
+		return "too_fast"
+	case netcode.RefusedNotLocal:
+		return "not_local"
+	case netcode.RefusedFlood:
+		return "flood"
+	}
+	return ""
+}
+
+func streamResultName(value replication.StreamResult) string {
+	switch value {
+	case replication.StreamComplete:
+		return "complete"
+	case replication.StreamRefused:
+		return "refused"
+	case replication.StreamCancelled:
+		return "cancelled"
+	case replication.StreamCorrupt:
+		return "corrupt"
+	case replication.StreamFailed:
+		return "failed"
+	case replication.StreamInterrupted:
+		return "interrupted"
 	}
 	return ""
 }

@@ -85,6 +85,13 @@ func disconnect() float64 {
 	return status(errors.Join(err, network.SetConditions(conditions)))
 }
 
+// shutdown takes the text for the server.
+//
+//go:wasmexport shutdown
+func shutdown(code, seconds float64) float64 {
+	return status(session.Shutdown(int32(code), string(scratch), duration(seconds)))
+}
+
 //go:wasmexport close
 func closeSession() float64 {
 	session.Close()
@@ -131,6 +138,15 @@ func ready(level float64) float64 { return status(session.Ready(uint64(level))) 
 //go:wasmexport clientIndex
 func clientIndex() float64 { return float64(session.ClientIndex()) }
 
+//go:wasmexport maxClients
+func maxClients() float64 { return float64(session.MaxClients()) }
+
+//go:wasmexport level
+func level() float64 {
+	number, _ := session.Level()
+	return float64(number)
+}
+
 //go:wasmexport drawTime
 func drawTime() float64 { return session.DrawTime() }
 
@@ -164,16 +180,4 @@ func setConditions(latency, jitter, loss, lossBurst, duplicate, reorder, bytesPe
 		conditions = wanted
 	}
 	return status(err)
-}
-
-//go:wasmexport stats
-func stats() float64 {
-	totals := session.Stats()
-	link, _ := session.ConnectionStats(0) // with no connection, it is all zeros
-	return answer(object{
-		"rtt", link.RTT.Seconds(), "jitter", link.Jitter.Seconds(), "loss", link.Loss, "queuedBytes", link.QueuedBytes,
-		"packetsSent", link.PacketsSent, "packetsReceived", link.PacketsReceived, "packetsLost", link.PacketsLost,
-		"bytesSent", link.BytesSent, "bytesReceived", link.BytesReceived,
-		"corrections", totals.Corrections, "replayedTicks", totals.ReplayedTicks, "hashChecks", totals.HashChecks, "desyncs", totals.Desyncs,
-	})
 }

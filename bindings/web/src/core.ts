@@ -16,7 +16,10 @@ type Command =
   | "setParent" | "transform" | "drawnTransform" | "transforms" | "drawnTransforms"
   | "corrected" | "saveEngineState" | "loadEngineState" | "place"
   | "startRecording" | "stopRecording" | "takeRecording" | "play" | "seek" | "setSpeed" | "playbackStatus"
-  | "sendMessage" | "sendRequest" | "sendBytes" | "respond";
+  | "sendMessage" | "sendRequest" | "sendBytes" | "respond" | "channelSpace"
+  | "openStream" | "sendStream" | "writeStream" | "finishStream" | "acceptStream" | "cancelStream" | "streamProgress"
+  | "rewind" | "rewindTransform" | "raycast" | "shutdown" | "level" | "maxClients"
+  | "channelStats" | "refusals" | "hashedTick" | "libraryVersion" | "compile" | "maxEncodedBytes" | "encode" | "decode";
 
 type Exports = Record<Command | "_initialize" | "reserve" | "replyAddress" | "replySize", Call> & {
   memory: WebAssembly.Memory;

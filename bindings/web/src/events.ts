@@ -1,4 +1,4 @@
-import type { EventName, Reason } from "./names.js";
+import type { EventName, Reason, StreamResult } from "./names.js";
 import type { NameIn, Types } from "./schema.js";
 
 /** Has the compiler check that the C API has each of these types of event. */
@@ -63,6 +63,19 @@ export type SessionEvent<T extends Types = Types> = Checked<
   | (Named<T["responses"]> & { type: "response"; request: number })
   | { type: "request_failed"; request: number; reason: Reason }
   | { type: "bytes"; channel: T["channels"]; key: number; record: number; data: Uint8Array }
+  // An offer waits until the session's `streams` accepts or cancels it. A live stream has no size.
+  | { type: "stream_offered"; stream: number; name: string; size: number | undefined }
+  // The offset is how many bytes the server already has.
+  | { type: "stream_accepted"; stream: number; offset: number }
+  | { type: "stream_data"; stream: number; offset: number; data: Uint8Array }
+  // The text explains the result. The data is that of a complete stream that was accepted whole.
+  | {
+      type: "stream_ended";
+      stream: number;
+      result: StreamResult;
+      text: string;
+      data: Uint8Array<ArrayBuffer> | undefined;
+    }
   // Ticks have stopped, and the session is trying this successor. It comes again for each one that is tried.
   | (Host & { type: "host_lost" })
   | { type: "host_returned" }

@@ -60,3 +60,31 @@ export type Reason =
   | "replaced"
   | "host_changed"
   | "host_lost";
+
+/** Why a datagram was refused. They are the C API's `NETCODE_REFUSED_` values. */
+export type Refusal =
+  | "malformed"
+  | "unknown_sender"
+  | "unexpected"
+  | "replay"
+  | "forgery"
+  | "version"
+  | "protocol_id"
+  | "expired"
+  | "before_start"
+  | "wrong_key"
+  | "bad_token"
+  | "wrong_address"
+  | "address_connected"
+  | "client_connected"
+  | "already_used"
+  | "history_full"
+  | "handshakes_full"
+  | "challenge"
+  | "server_full"
+  | "too_fast"
+  | "not_local"
+  | "flood";
+
+/** How a stream ended. They are the C API's `NETCODE_STREAM_` values. */
+export type StreamResult = "complete" | "refused" | "cancelled" | "corrupt" | "failed" | "interrupted";

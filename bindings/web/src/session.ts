@@ -2,13 +2,27 @@ import { clock, Connection, type Ending, type Terms } from "./connection.js";
 import { Core, halves, NetcodeError } from "./core.js";
 import { type DataType, type Description, named } from "./description.js";
 import type { SessionEvent } from "./events.js";
-import { type Codec, codecOf } from "./fields.js";
+import { type Codec, codecOf, type Vec2, type Vec3 } from "./fields.js";
+import type { Refusal, StreamResult } from "./names.js";
 import type { NameIn, Schema, Types } from "./schema.js";
+import { Streams } from "./streams.js";
 import { Table } from "./table.js";
 import { readTransform, type Transform } from "./transform.js";
-import type { Conditions, Config, PlaybackConfig, PlaybackStatus, SendOptions, Stats, Tick } from "./types.js";
+import type {
+  ChannelStats,
+  Conditions,
+  Config,
+  Hit,
+  PlaybackConfig,
+  PlaybackStatus,
+  Ray,
+  SendOptions,
+  Stats,
+  Tick,
+} from "./types.js";
 
 const DEFAULT_MAX_STALL = 120;
+const ANY_TYPE = -1;
 
 /** These are the C API's `NETCODE_SESSION_` values. */
 const MODES = { client: 3, playback: 4 };
@@ -23,6 +37,9 @@ type RawEvent =
   | { type: "message" | "response"; name: string; fields: number }
   | { type: "record_destroyed" | "record_left_scope"; name: string; lastRow: number }
   | { type: "bytes"; data: [address: number, size: number] }
+  | { type: "stream_offered"; size: number }
+  | { type: "stream_data"; stream: number; data: [address: number, size: number] }
+  | { type: "stream_ended"; stream: number; result: StreamResult }
   | { type: "host_lost" | "host_changed"; clientId: string }
   | { type: "disconnected" | "connected" };
 
@@ -31,12 +48,14 @@ type RawEvent =
  * {@link events} and {@link ticks}, and calls {@link send}. A command that is refused throws {@link NetcodeError}.
  */
 export class Session<T extends Types = Types> {
+  readonly streams: Streams;
   readonly #core: Core;
   /** Playback has none. */
   readonly #gateway: URL | undefined;
   readonly #maxStall: number;
   readonly #input: Struct | undefined;
   readonly #tables: Map<string, Table<unknown>>;
+  readonly #recordTypes: Map<string, number>;
   readonly #channels: Map<string, number>;
   readonly #messages: Map<string, { index: number; fields: Struct; response: Struct | undefined }>;
   /** Events that were taken from the core early, as a connection ended. */
@@ -89,11 +108,13 @@ export class Session<T extends Types = Types> {
       size: type.size,
       defaults: type.defaults,
     });
+    this.streams = new Streams(core);
     this.#core = core;
     this.#gateway = gateway;
     this.#maxStall = maxStall;
     this.#input = input ? struct(input, "input") : undefined;
     this.#tables = new Map(records.map((type, index) => [type.name, new Table(core, index, type)]));
+    this.#recordTypes = new Map(records.map(({ name }, index) => [name, index]));
     this.#channels = new Map(channels.map((name, index) => [name, index]));
     this.#messages = new Map(
       messages.map(({ name, fields, response }, index) => [
@@ -125,6 +146,16 @@ export class Session<T extends Types = Types> {
     this.#end();
   }
 
+  /**
+   * Leaves once the reliable messages have arrived, or after some seconds, and tells the server's game a code and a text.
+   * Keep running frames until `disconnected`.
+   */
+  shutdown(code = 0, text = "", seconds = 2): void {
+    if (code !== (code | 0)) throw new RangeError(`a code is an integer of 32 bits, and not ${code}`);
+    this.#core.putText(text, "the text");
+    this.#core.call("shutdown", code, seconds);
+  }
+
   /** Disconnects, and wipes the keys. After it the frame does nothing, and commands throw. */
   close(): void {
     this.#end();
@@ -139,6 +170,21 @@ export class Session<T extends Types = Types> {
   /** This player's slot, or -1 until it is admitted. */
   get clientIndex(): number {
     return this.#core.call("clientIndex");
+  }
+
+  /** The server's number of slots, or 0 until this player is admitted. */
+  get maxClients(): number {
+    return this.#core.call("maxClients");
+  }
+
+  /** The number of the present level, from 1, or 0 until this player is admitted. */
+  get level(): number {
+    return this.#core.call("level");
+  }
+
+  /** The version of the `netcode.wasm` that is loaded. */
+  get libraryVersion(): string {
+    return this.#core.ask("libraryVersion") as string;
   }
 
   /** The moment that is drawn of the records which are not predicted, in ticks. */
@@ -213,6 +259,21 @@ export class Session<T extends Types = Types> {
   /** Returns where a record is to be drawn in this frame, if it is being drawn. A child is on its drawn parent. */
   drawnTransform(id: number): Transform | undefined {
     return this.#transformAt(this.#core.call("drawnTransform", id));
+  }
+
+  /** Is like a table's `rewind`, for where this player saw a record in the world. */
+  rewindTransform(id: number): Transform | undefined {
+    return this.#transformAt(this.#core.call("rewindTransform", id));
+  }
+
+  /**
+   * Casts a ray through the world as this player saw it when it gave the running tick's input, as the server will. Returns
+   * up to 64 hits, nearest first. The ray passes through this player's own records.
+   */
+  raycast({ origin, direction, length, type }: Ray<NameIn<T["records"]>>): Hit[] {
+    const index = type === undefined ? ANY_TYPE : named(this.#recordTypes, "record type", type);
+    const components = [origin, direction].flatMap(({ x, y, z = 0 }: Vec2 & Partial<Vec3>) => [x, y, z]);
+    return this.#core.ask("raycast", index, ...components, length) as Hit[];
   }
 
   /**
@@ -337,6 +398,11 @@ export class Session<T extends Types = Types> {
     this.#core.call("sendBytes", index, ...flatten(options));
   }
 
+  /** Returns how many more bytes a channel's queue can take now. */
+  channelSpace(channel: T["channels"]): number {
+    return this.#core.call("channelSpace", named(this.#channels, "channel", channel));
+  }
+
   /**
    * Records what this client draws and each message that it gets, from the next tick on. Requests are left out. The
    * bytes wait in memory until they are taken.
@@ -404,6 +470,21 @@ export class Session<T extends Types = Types> {
     return this.#core.ask("stats") as Stats;
   }
 
+  channelStats(channel: T["channels"]): ChannelStats {
+    return this.#core.ask("channelStats", named(this.#channels, "channel", channel)) as ChannelStats;
+  }
+
+  /** Returns how many datagrams have been refused, for each reason that has had any. */
+  refusals(): Partial<Record<Refusal, number>> {
+    return this.#core.ask("refusals") as Partial<Record<Refusal, number>>;
+  }
+
+  /** With `check_hashes` or lockstep, returns the last tick whose hash this client has checked, and that hash. */
+  hashedTick(): { tick: number; hash: bigint } | undefined {
+    const checked = this.#core.ask("hashedTick") as { tick: number; hash: string } | undefined;
+    return checked && { tick: checked.tick, hash: BigInt(checked.hash) };
+  }
+
   #put(struct: Struct, fields: unknown): void {
     struct.write(this.#core.reserve(struct.size), fields);
   }
@@ -433,6 +514,13 @@ export class Session<T extends Types = Types> {
   }
 
   #poll(): SessionEvent<T> | undefined {
+    for (;;) {
+      const event = this.#takeEvent();
+      if (event?.type !== "stream_data" || !this.streams.keep(event.stream, event.data)) return event;
+    }
+  }
+
+  #takeEvent(): SessionEvent<T> | undefined {
     const raw = this.#core.ask("poll") as RawEvent | undefined;
     let data = {};
     if (raw) this.#connection?.notice(raw.type);
@@ -441,8 +529,13 @@ export class Session<T extends Types = Types> {
       data = { fields: (raw.type === "message" ? message.fields : message.response)?.copy(raw.fields) };
     } else if (raw?.type === "record_destroyed" || raw?.type === "record_left_scope") {
       data = { lastRow: named(this.#tables, "record type", raw.name).copyRow(raw.lastRow) };
-    } else if (raw?.type === "bytes") {
-      data = { data: this.#core.bytes(...raw.data).slice() };
+    } else if (raw?.type === "bytes" || raw?.type === "stream_data") {
+      const [address, size] = raw.data;
+      data = { data: this.#core.bytes(address, size).slice() };
+    } else if (raw?.type === "stream_offered") {
+      data = { size: raw.size < 0 ? undefined : raw.size };
+    } else if (raw?.type === "stream_ended") {
+      data = { data: this.streams.end(raw.stream, raw.result === "complete") };
     } else if (raw?.type === "host_lost" || raw?.type === "host_changed") {
       data = { clientId: BigInt(raw.clientId) };
     } else if (raw?.type === "disconnected" && this.#connection) {

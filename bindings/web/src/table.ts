@@ -80,6 +80,16 @@ export class Table<Row> implements Iterable<Entry<Row>> {
     return this.#rowAt(this.#addressOf("drawnRow", id));
   }
 
+  /**
+   * Returns a copy of a record as this player saw it when it gave the running tick's input, which is what the server's
+   * lag compensation gets. There is none if the record did not exist then, or is of another type.
+   */
+  rewind(id: number): Row | undefined {
+    this.#core.reserve(this.#type.row.size);
+    const address = this.#addressOf("rewind", id);
+    return address === 0 ? undefined : this.copyRow(address);
+  }
+
   /** Returns a singleton's row, once it has arrived. */
   singleton(): Row | undefined {
     for (const { row } of this) return row;
@@ -168,7 +178,7 @@ export class Table<Row> implements Iterable<Entry<Row>> {
     return { id, owner, row: this.#codec.view(columns.rows + this.#type.stride * slot) as Row };
   }
 
-  #addressOf(which: "row" | "drawnRow", id: number): number {
+  #addressOf(which: "row" | "drawnRow" | "rewind", id: number): number {
     return Math.floor(id / TYPE_UNIT) === this.#index ? this.#core.call(which, id) : 0;
   }
 

@@ -1,3 +1,5 @@
+import type { Vec2, Vec3 } from "./fields.js";
+
 /** How a session is set up. Times are in seconds, and 0 or nothing means the default, as in the C API. */
 export interface Config {
   /** The URL that `netcode gateway` prints, with its path. */
@@ -87,4 +89,32 @@ export interface Stats {
   replayedTicks: number;
   hashChecks: number;
   desyncs: number;
+}
+
+/** One channel's totals for the present connection. Bytes are those of the messages alone. */
+export interface ChannelStats {
+  /** What has been sent and not yet read by the server's game, with 128 more for each message. */
+  queuedBytes: number;
+  messagesSent: number;
+  bytesSent: number;
+  messagesReceived: number;
+  bytesReceived: number;
+  /** Those that this end gave up on, as the channel's mode allows. Those that the network lost are not among them. */
+  messagesDropped: number;
+}
+
+/** A line from a point. Its direction need not have length 1. */
+export interface Ray<RecordName extends string = string> {
+  origin: Vec2 | Vec3;
+  direction: Vec2 | Vec3;
+  length: number;
+  /** The one record type that it can hit. By default it can hit any that has a `hitbox`. */
+  type?: RecordName;
+}
+
+/** Where a ray first meets a record's hitbox. */
+export interface Hit {
+  id: number;
+  distance: number;
+  point: Vec3;
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"math"
 	"time"
@@ -40,10 +41,21 @@ type harbour struct {
 	raft, sailor replication.RecordID
 	late         []bool
 	slot         int // the page's
+	upload       upload
+}
+
+// upload is the page's last stream, which the server offers back once it is complete.
+type upload struct {
+	id   replication.StreamID
+	name string
+	data *bytes.Buffer
 }
 
 func newHarbour(schema *replication.Schema, mode replication.Mode, transport netcode.Transport) (*harbour, error) {
-	config := replication.Config{Mode: mode, Transports: []netcode.Transport{transport}, AllowInsecureJoins: true, ClipHistory: 2 * time.Second}
+	config := replication.Config{
+		Mode: mode, Transports: []netcode.Transport{transport},
+		AllowInsecureJoins: true, ClipHistory: 2 * time.Second, CheckHashes: true,
+	}
 	session, err := replication.NewSession(schema, &config, 0)
 	return &harbour{Session: session}, err
 }
@@ -85,6 +97,12 @@ func (h *harbour) handleEvents() (err error) {
 			err = errors.Join(err, h.AddSuccessor(event.ClientIndex, ""))
 		case event.Kind == replication.EventMessage:
 			err = errors.Join(err, h.runCommand(&event))
+		case event.Kind == replication.EventStreamOffered:
+			h.upload = upload{event.Stream, event.Text, new(bytes.Buffer)}
+			err = errors.Join(err, h.AcceptStream(event.Stream, nil, h.upload.data))
+		case event.Kind == replication.EventStreamEnded && event.Stream == h.upload.id && event.Result == replication.StreamComplete:
+			_, failure := h.OpenStream(replication.Recipients(h.slot), h.upload.name, int64(h.upload.data.Len()), h.upload.data)
+			err = errors.Join(err, failure)
 		}
 	}
 	return err

@@ -41,6 +41,9 @@ func (o *Outbox) countAddressed(record store.ID, change Addressed) {
 // Addressed returns the count for a record.
 func (s *Set) Addressed(record store.ID) Addressed { return s.addressed[record] }
 
+// AddressesAny reports whether any record has a count.
+func (s *Set) AddressesAny() bool { return len(s.addressed) > 0 }
+
 // Awaited yields each record for which a message is parked, in no order.
 func (s *Set) Awaited(yield func(store.ID) bool) {
 	for record, counts := range s.addressed {

@@ -118,7 +118,9 @@ func (s *Server) KeepAlive() {
 
 // Close sends once more, so that each close message and a last checkpoint get one chance, and disconnects every client.
 func (s *Server) Close() {
-	s.succession.checkpointAt = 0
+	if s.succession.sendsCheckpoints() {
+		s.sendLastCheckpoint(false)
+	}
 	s.updateSuccessors()
 	for _, c := range s.conns {
 		if c.stage == stageDraining {

@@ -10,7 +10,7 @@ import (
 // connect at once, their hellos are read a few in each frame, in order of arrival.
 
 const (
-	hellosPerFrame = 32
+	hellosPerFrame = 16
 	// maxHeldPayloads is how many payloads are kept for a connection that awaits its turn. Any more are as if lost.
 	maxHeldPayloads = 4
 )

@@ -46,8 +46,14 @@ func (r *replicator) attach(l *link.Link, reportTicks, checkHashes bool) {
 func (s *Server) countLoad() (load snapshot.Load) {
 	for _, c := range s.conns {
 		load.Clients++
-		if c.isPlayer() && s.replicatesState() && c.replicator.sender.HasBacklog() {
+		if !c.isPlayer() || !s.replicatesState() {
+			continue
+		}
+		if c.replicator.sender.HasBacklog() {
 			load.WithBacklog++
+		}
+		if c.replicator.sender.IsStarting() {
+			load.Starting++
 		}
 	}
 	return load

@@ -164,7 +164,7 @@ func (s *Server) updateSuccessors() {
 			all.planNumber++
 		}
 	}
-	if all.handover.stage < handoverFinishing && !all.isCutOff {
+	if all.sendsCheckpoints() {
 		if s.state.Now >= all.checkpointAt && all.making.IsEmpty() {
 			s.beginCheckpoint(false)
 		}
@@ -175,6 +175,10 @@ func (s *Server) updateSuccessors() {
 			c.sendPlan()
 		}
 	}
+}
+
+func (all *succession) sendsCheckpoints() bool {
+	return all.handover.stage < handoverFinishing && !all.isCutOff
 }
 
 // sendLastCheckpoint sends the game as it is now, within this frame. toAll is as for [Server.beginCheckpoint].

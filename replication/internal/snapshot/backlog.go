@@ -29,6 +29,8 @@ type Load struct {
 	Clients int
 	// WithBacklog is how many of them [Sender.HasBacklog] is true for.
 	WithBacklog int
+	// Starting is how many of them [Sender.IsStarting] is true for.
+	Starting int
 }
 
 // entryLimit returns one client's share of entriesPerFrame. Any client may come to need one in this frame, but those that have a

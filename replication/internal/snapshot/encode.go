@@ -115,7 +115,7 @@ func (s *Sender) encode(d *frameBuilder, group int, t *sendState, acknowledged u
 	w := &d.Writer
 	h := &d.headerCoder
 	next := header{kind: kindDelta, group: group, index: int(t.slot)}
-	if b, found := s.chooseBaseline(d, p, t, acknowledged); found {
+	if b, found := s.chooseBaseline(d, p, t, acknowledged); found && !s.prefersWhole(p, b, d.sharedAge) {
 		next.baselineRef = b
 		if code := s.scratch.deltas.get(&p.groupSource, t.slot, next.baselineRef); code != noDelta {
 			h.write(w, next)
@@ -139,6 +139,22 @@ func (s *Sender) encode(d *frameBuilder, group int, t *sendState, acknowledged u
 func (s *Sender) encodeWhole(w *bitio.Writer, clientGroup *schema.Group, t *sendState) {
 	p := &s.groups[clientGroup.Index]
 	slot := int(t.slot)
+	s.shareWholeState(w, clientGroup, t)
+	if p.Group.MayBeAbsent() && !t.is(visible) {
+		return
+	}
+	if hasParentField(clientGroup) {
+		writeParentPose(w, s.viewer.ParentPose(p.Group.Type.Index, slot))
+	}
+	if p.Motions != nil {
+		writeMotion(w, &p.Motions[slot], s.fullTick(t.baseline), s.tick)
+	}
+}
+
+// encodeWholeState writes the start of a whole update, as far as the end of the group's state.
+func (s *Sender) encodeWholeState(w *bitio.Writer, clientGroup *schema.Group, t *sendState) {
+	p := &s.groups[clientGroup.Index]
+	slot := int(t.slot)
 	writeGeneration(w, p.recordType.IDs[slot])
 	if p.recordType.clientType.Predicts {
 		s.writeLiveCreationKey(w, p.recordType, t)
@@ -153,12 +169,6 @@ func (s *Sender) encodeWhole(w *bitio.Writer, clientGroup *schema.Group, t *send
 		writeEpochs(w, p.OwnerWrites, clientGroup, slot, s.tick)
 	}
 	clientGroup.WriteWhole(w, p.conversion.Narrow(p.State(slot), &s.scratch.narrowed))
-	if hasParentField(clientGroup) {
-		writeParentPose(w, s.viewer.ParentPose(p.Group.Type.Index, slot))
-	}
-	if p.Motions != nil {
-		writeMotion(w, &p.Motions[slot], s.fullTick(t.baseline), s.tick)
-	}
 }
 
 func writeIdentity(w *bitio.Writer, owner int32, key uint64) {

@@ -4,12 +4,14 @@ import (
 	"slices"
 
 	"github.com/libnetcode/libnetcode/replication/internal/bitset"
+	"github.com/libnetcode/libnetcode/replication/internal/store"
 )
 
 // firstView is the records that were in a client's scope when it became ready for a level, and that have yet to reach it.
 // Later records do not count, or the view of a busy world would never be complete.
 type firstView struct {
 	taken       bool
+	takenAt     store.Tick
 	undelivered []bitset.Set // the table slots, by type; nil once there are none
 }
 
@@ -20,6 +22,7 @@ func (f *firstView) update(s *Sender) {
 		f.dropGone(s)
 	case !s.viewer.Suspended:
 		f.taken = true
+		f.takenAt = s.tick
 		for i := range s.types {
 			f.undelivered = append(f.undelivered, slices.Clone(s.viewer.Types[i].Scope))
 		}
@@ -43,9 +46,12 @@ func (f *firstView) dropGone(s *Sender) {
 // of the view, it gives up after some number of records, and much sooner if those are still on their way.
 func (f *firstView) dropDelivered(s *Sender) (anyLeft bool) {
 	const missCost = 64 // in records that have arrived
+	horizon := s.ackHorizon()
 	checksLeft := 4 * s.entryLimit
 	for i, slots := range f.undelivered {
 		v := &s.types[i]
+		first := &v.groups[0]
+		at := 0
 		for w, word := range slots {
 			anyLeft = anyLeft || word&v.backlog.word(w) != 0
 			for slot := range bitset.Members(w, word&^v.backlog.word(w)) {
@@ -53,7 +59,10 @@ func (f *firstView) dropDelivered(s *Sender) (anyLeft bool) {
 					return true
 				}
 				checksLeft--
-				if s.Delivered(v.IDs[slot]) {
+				var found bool
+				at, found = first.seek(at, int32(slot))
+				isAcked := found && first.states[at].is(inScope) && first.states[at].isAcked(horizon)
+				if isAcked && ((len(v.groups) == 1 && len(s.largeUpdates) == 0) || s.Delivered(v.IDs[slot])) {
 					slots.Remove(slot)
 				} else {
 					anyLeft = true
@@ -63,6 +72,11 @@ func (f *firstView) dropDelivered(s *Sender) (anyLeft bool) {
 		}
 	}
 	return anyLeft
+}
+
+// IsStarting reports whether the client's first view of the level began within the last half second.
+func (s *Sender) IsStarting() bool {
+	return s.firstView.taken && s.tick-s.firstView.takenAt < store.Tick(s.schema.TickRate/2)
 }
 
 // Complete reports whether the client has had its first full view of the level.

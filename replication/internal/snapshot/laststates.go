@@ -25,7 +25,7 @@ const (
 	TombstoneWork Work = 256
 	sendWork      Work = 64
 	// clientWork is the least for one client. So a full server's clients start the next level over a few frames, and not all in one.
-	clientWork = WorkPerFrame / 64
+	clientWork = WorkPerFrame / 24
 )
 
 // LastStates is the tombstones of the records that are about to be removed, by type. All senders share it.

@@ -38,6 +38,8 @@ type Sender struct {
 
 	// entryLimit is how many records may be given send states in one frame, and entriesLeft how many more may in this one.
 	entryLimit, entriesLeft int
+	// isInRush is whether the client is one of many that have just started a level, and its link has room to spare.
+	isInRush bool
 
 	scratch    *Scratch
 	frames     ring.Ring[sentFrame]
@@ -60,6 +62,7 @@ type Scratch struct {
 	entries  entryScratch
 	ranking
 	deltas   deltaCache
+	wholes   wholeCache
 	batch    updateBatch
 	hash     worldHash
 	narrowed codec.State
@@ -127,6 +130,8 @@ func (s *Sender) Attach(l *link.Link) {
 func (s *Sender) Prepare(scratch *Scratch, load Load, ages SharedAges) {
 	s.scratch = scratch
 	scratch.ranked = false
+	scratch.wholes.prepare(s.world, load)
+	s.isInRush = load.Starting >= minClientsToShare && s.IsStarting() && s.lastFullSend > 0 && !s.HasBacklog()
 	s.sharedAges = ages
 	s.entryLimit = load.entryLimit(s.HasBacklog())
 	s.entriesLeft = s.entryLimit

@@ -117,7 +117,11 @@ func (s *Sender) makeTombstones(since store.Tick) {
 		}
 	}
 	all.backlogged = !s.fragments.HasRoom() || s.fragments.SmallBacklog() > fragment.PieceBytes
+	needsOnlyHeld := len(all.addressed) == 0 && len(s.levelEnd.destroyed) == 0 && !s.messages.AddressesAny()
 	for _, dead := range s.world.Tombstones() {
+		if needsOnlyHeld && !s.viewer.Types[dead.ID.Type()].Scope.Has(dead.ID.Index()) { // which in a large world is most
+			continue
+		}
 		if dead.Tick != s.scratch.tombstones.tick {
 			s.closeBatch()
 		}
@@ -385,9 +389,17 @@ func (s *Sender) actionFor(t *unsentTombstone) tombstoneAction {
 	return keepTombstone
 }
 
+// tombstonesMustWait is a quick test of whether [Sender.actionFor] would keep every tombstone.
+func (s *Sender) tombstonesMustWait() bool {
+	return !s.fragments.HasRoom() && s.levelEnd.nextLevel == 0
+}
+
 // sendTombstones passes on, as fragments, the ordered tombstones that need wait no longer.
 func (s *Sender) sendTombstones() {
 	all := &s.tombstones
+	if s.tombstonesMustWait() {
+		return
+	}
 	kept := all.unsent[:0]
 	for i := range all.unsent {
 		t := &all.unsent[i]
@@ -489,7 +501,7 @@ func (t tombstoneSource) Pending() bool {
 	if s.fragments.SmallBacklog() > 0 || s.canMarkLevelEnd() {
 		return true
 	}
-	for i := range s.tombstones.unsent {
+	for i := 0; i < len(s.tombstones.unsent) && !s.tombstonesMustWait(); i++ {
 		if s.actionFor(&s.tombstones.unsent[i]) != keepTombstone {
 			return true
 		}

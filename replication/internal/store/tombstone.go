@@ -175,16 +175,38 @@ func (h *History) lastMotion(slot int, changed, jumped bool) Motion {
 }
 
 func (c *Captured) newTombstone() *Tombstone {
-	if last := len(c.spareTombstones) - 1; last >= 0 {
-		t := c.spareTombstones[last]
-		c.spareTombstones = c.spareTombstones[:last]
-		return t
+	if len(c.spareTombstones) == 0 {
+		c.addSpareTombstones()
 	}
-	t := &Tombstone{Row: make([]byte, c.Type.Size), Groups: make([]TombstoneGroup, len(c.histories))}
-	for part, h := range c.histories {
-		t.Groups[part].State = h.Group.NewState()
-	}
+	last := len(c.spareTombstones) - 1
+	t := c.spareTombstones[last]
+	c.spareTombstones = c.spareTombstones[:last]
 	return t
+}
+
+// addSpareTombstones allocates several at once, since a change of level needs one for each record.
+func (c *Captured) addSpareTombstones() {
+	const maxCount, maxRowBytes = 32, 4096
+	size, parts := c.Type.Size, len(c.histories)
+	count := max(1, min(maxCount, maxRowBytes/size))
+	tombstones := make([]Tombstone, count)
+	rows := make([]byte, count*size)
+	rooms := make([]uint32, count)
+	groups := make([]TombstoneGroup, count*parts)
+	for part, h := range c.histories {
+		g := h.Group
+		words, bytes := make([]uint32, count*g.Words), make([]byte, count*g.Bytes)
+		for i := range count {
+			groups[i*parts+part].State = codec.State{Words: words[i*g.Words:][:g.Words:g.Words], Bytes: bytes[i*g.Bytes:][:g.Bytes:g.Bytes]}
+		}
+	}
+	for i := count - 1; i >= 0; i-- {
+		t := &tombstones[i]
+		t.Row = rows[i*size:][:size:size]
+		t.Groups = groups[i*parts:][:parts:parts]
+		t.Rooms = rooms[i:][:0:1]
+		c.spareTombstones = append(c.spareTombstones, t)
+	}
 }
 
 func (c *Captured) recycle(t *Tombstone) {

@@ -7,9 +7,9 @@ import (
 	"time"
 )
 
-// patience is how long a worker polls before it sleeps. Waking one takes about as long, and the loops of one frame follow each
+// patience is how long a worker polls before it sleeps. Waking one can take as long in a virtual machine, and the loops of one frame follow each
 // other more closely than that.
-const patience = 100 * time.Microsecond
+const patience = 400 * time.Microsecond
 
 // isOpen is the bit of [Pool.helping] that lets helpers join the present call.
 const isOpen = 1 << 30

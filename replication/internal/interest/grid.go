@@ -34,6 +34,16 @@ func (p *Position) readCaptured(ts *typeState, slot int) {
 // read sets p to a position field's value, corrected as it would be for the wire.
 func (p *Position) read(f *codec.Field, row []byte) {
 	value := f.In(row)
+	if f.Unit == 4 && f.Count == 3 { // the usual field, whose value is nearly always valid
+		x := codec.FloatAt(value, 4, 0)
+		y := codec.FloatAt(value, 4, 1)
+		z := codec.FloatAt(value, 4, 2)
+		if f.Precision != 0 && x >= f.Min && x <= f.Max && y >= f.Min && y <= f.Max && z >= f.Min && z <= f.Max {
+			p[0], p[1] = x, y
+			p[2] = z
+			return
+		}
+	}
 	for axis := range p[:f.Count] {
 		x := codec.FloatAt(value, f.Unit, axis)
 		if math.IsNaN(x) {

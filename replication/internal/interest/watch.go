@@ -3,6 +3,8 @@ package interest
 import (
 	"math"
 	"slices"
+
+	"github.com/libnetcode/libnetcode/internal/prefetch"
 )
 
 // This file spares a client with one viewpoint most searches of the grid, as a neighbour list does in a simulation of particles.
@@ -111,6 +113,11 @@ func (w *watchList) appendCrossed(slots []int32, v *Viewer, scope *TypeScope, ts
 	}
 
 	travelled := float32(w.travelled)
+	for _, record := range w.records {
+		if record.due <= travelled {
+			prefetch.Object(&g.positions[record.slot])
+		}
+	}
 	for i := range w.records {
 		if record := &w.records[i]; record.due <= travelled {
 			gap, hasCrossed := w.measure(record.slot, scope, g)

@@ -59,7 +59,7 @@ func (s *Session) memoryNeeds(arrayBytes int64) Memory {
 	}
 	if isServer {
 		m.Fixed += int64(playerSlotBytes * s.config.MaxClients)
-		m.Fixed += int64(s.config.workerCount() * (workerBytes + snapshot.TableBytes(compiled)))
+		m.Fixed += int64(s.config.workerCount()*workerBytes + snapshot.DeltaBytes(compiled, s.config.workerCount()))
 	}
 	for _, t := range compiled.Types {
 		recordBytes := int64(recordGroupBytes * len(t.AllGroups))

@@ -34,7 +34,12 @@ func TestWorkersCaptureABusyTableAsOneDoes(t *testing.T) {
 		g.server.simulate = func(step replication.Step) {
 			for i, id := range ids {
 				tick := int(step.Tick)
-				*g.server.body(id) = body{Position: [3]float32{float32(i%400-tick) / 2, float32(tick * i % 7)}, Health: int32((i + tick/20) % 103)}
+				row := g.server.body(id)
+				*row = body{Position: [3]float32{float32(i%400-tick) / 2, float32(tick * i % 7)}, Health: int32((i + tick/20) % 103)}
+				if i%5 == 0 { // so that its deltas are too long to be kept in their columns
+					noise := float32(tick * tick * i % 181)
+					*row = body{Position: [3]float32{noise - 90, 90 - noise, noise / 2}, Health: int32(noise) % 100}
+				}
 			}
 		}
 		g.server.tap.Recording = true

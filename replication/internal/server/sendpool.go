@@ -5,10 +5,8 @@ import (
 	"github.com/libnetcode/libnetcode/replication/internal/link"
 	"github.com/libnetcode/libnetcode/replication/internal/snapshot"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
+	"github.com/libnetcode/libnetcode/replication/internal/world"
 )
-
-// Workers is a parallel for-loop. replication.Workers documents it.
-type Workers = store.Workers
 
 // maxConnsPerJob is how many connections a worker takes at a time. Their datagrams leave together at the end of the job, so a
 // larger job makes fewer system calls, and a smaller one shares the work out more evenly.
@@ -18,9 +16,11 @@ const maxConnsPerJob = 32
 type sendPool struct {
 	parallel store.Workers
 	workers  []sendWorker
-	conns    []*conn                 // those of the send that is under way
-	starts   []int                   // by job: its first connection, and then the end of the last job
-	job      func(worker, index int) // made once, so that a send allocates nothing
+	conns    []*conn // those of the send that is under way
+	starts   []int   // by job: its first connection, and then the end of the last job
+	deltas   *snapshot.SharedDeltas
+	// These are made once, so that a send allocates nothing.
+	prepareJob, sendJob func(worker, index int)
 }
 
 // sendWorker is one goroutine's memory.
@@ -31,26 +31,33 @@ type sendWorker struct {
 	connIndex int // of the connection that it is encoding for
 }
 
-func newSendPool(parallel store.Workers, hooks sessionhook.Server) *sendPool {
+func newSendPool(parallel store.Workers, hooks sessionhook.Server, records *world.Authoritative) *sendPool {
 	if parallel == nil {
 		parallel = store.OneWorker{}
 	}
 	p := &sendPool{parallel: parallel, workers: make([]sendWorker, parallel.Count())}
-	p.job = func(worker, index int) { p.workers[worker].send(p.conns[p.starts[index]:p.starts[index+1]]) }
+	var scratches []*snapshot.Scratch
+	p.sendJob = func(worker, index int) { p.workers[worker].send(p.conns[p.starts[index]:p.starts[index+1]]) }
 	for i, payloads := range hooks.NewPayloadSenders(len(p.workers)) {
 		p.workers[i].payloads = payloads
+		scratches = append(scratches, &p.workers[i].scratch)
 	}
+	p.deltas = snapshot.NewSharedDeltas(records.Store, scratches)
+	p.prepareJob = p.deltas.Encode
 	return p
 }
 
 func (p *sendPool) send(conns []*conn) {
+	if len(conns) > 0 && conns[0].server.replicatesState() {
+		p.parallel.For(p.deltas.Plan(conns[0].server.sharedAges), p.prepareJob)
+	}
 	p.conns = conns
 	p.starts = append(p.starts[:0], 0)
 	for next := 0; next < len(conns); {
 		next += p.jobSize(len(conns) - next)
 		p.starts = append(p.starts, next)
 	}
-	p.parallel.For(len(p.starts)-1, p.job)
+	p.parallel.For(len(p.starts)-1, p.sendJob)
 	p.conns = nil
 }
 

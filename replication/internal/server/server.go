@@ -36,7 +36,7 @@ type Config struct {
 	AcceptOnly  netcode.Version
 	ObserverKey netcode.Key
 	Link        securelink.Options
-	Workers     Workers
+	Workers     store.Workers // or nil
 	// SchemaText is for observers.
 	SchemaText []byte
 
@@ -126,7 +126,7 @@ func New(config *Config, state *world.State, events *event.Queue, messages *mess
 		return nil, err
 	}
 	s.records.Interest = interest.NewRules(s.records.Store, state.Tree, config.MaxClients, memory)
-	s.sendPool = newSendPool(config.Workers, s.hooks)
+	s.sendPool = newSendPool(config.Workers, s.hooks, s.records)
 	s.records.Store.SetWorkers(s.sendPool.parallel)
 	if state.Inputs == nil {
 		state.Inputs = input.NewCurrent(state.Schema, config.MaxClients, memory)

@@ -5,32 +5,36 @@ import (
 )
 
 // This file is the fast path of [Sender.writeSome]. In a busy world, consecutive records usually have the same send
-// history, and so can have the same baseline. Their deltas are copied from the cache into the packet in batches of up to 32.
+// history, and so can have the same baseline. Their shared deltas are copied into the packet in batches.
 //
-// What is written must not depend on what is cached, since that varies with the number of workers.
+// What is written must not depend on what is shared or cached, since that varies with the number of workers.
 
-const batchSize = 32
+const batchSize = 64
 
-// updateBatch is the working memory for one batch. Each step is a separate loop over the batch, so that the processor can
-// wait for many cache entries to load at once.
+// updateBatch is the working memory for a run of updates that are like the one before it. Each step is a separate short loop, so
+// that the processor can wait for many deltas to load at once.
 type updateBatch struct {
-	slots   [batchSize]int32
-	entries [batchSize]cacheEntry
-	codes   [batchSize]bitio.Code
+	// model is that update's send state from before its send, and mask is the bits of its sent that another's must match.
+	model  sendState
+	mask   uint64
+	slots  [batchSize]int32
+	deltas [batchSize]encodedDelta // 0 if it is not shared
+	codes  [batchSize]bitio.Code
 }
 
 // writeBatch writes as many updates from the front of a queue as are like the one that has just been written, whose baseline
 // must be made of sends. It is given that update's send state from before and after the send, and returns how many it wrote.
 func (s *Sender) writeBatch(d *frameBuilder, p *groupState, queue []candidate, before, after *sendState) (count int) {
 	batch := &s.scratch.batch
-	// A record that could have the shared baseline must not follow one that could not.
-	mask := baselineMask(before, d.now, d.last.baselineRef) | baselineMask(before, d.now, p.usualBaseline(d.sharedAge))
-	// The batches start small, since the part of one that lies past the end of the run is wasted work.
-	for limit := 1; ; limit = min(8*limit, batchSize) {
-		size := batch.match(p.states, queue[count:min(count+limit, len(queue))], before, mask)
+	batch.model = *before
+	// A record that is new to the client may lack the shared baseline. Those that have it must not follow that one.
+	batch.mask = baselineMask(before, d.now, d.last.baselineRef) | baselineMask(before, d.now, p.usualBaseline(d.sharedAge))
+	column := s.scratch.deltas.shared.column(&p.groupSource, d.last.baselineRef)
+	for {
+		size := batch.match(p.states, queue[count:min(count+batchSize, len(queue))], column)
 		size = s.writeMatched(d, p, size)
 		count += size
-		if size < limit {
+		if size < batchSize {
 			break
 		}
 	}
@@ -47,21 +51,42 @@ func baselineMask(t *sendState, now uint32, b baselineRef) uint64 {
 	return 1<<(t.lastSent-t.baseline) | 1<<builtOn | 1<<(builtOn+b.gap)
 }
 
+// match collects the slots and the shared deltas of the leading candidates whose send states match the model's, and returns how
+// many there are.
+func (a *updateBatch) match(states []sendState, queue []candidate, column []encodedDelta) int {
+	for i := range queue {
+		if !queue[i].follows {
+			return i
+		}
+		t := &states[queue[i].at]
+		if (t.sent^a.model.sent)&a.mask != 0 || t.lastSent != a.model.lastSent || t.sendFlags != a.model.sendFlags {
+			return i
+		}
+		var delta encodedDelta
+		if slot := uint(t.slot); slot < uint(len(column)) {
+			delta = column[slot]
+		}
+		a.slots[uint(i)%batchSize] = t.slot
+		a.deltas[uint(i)%batchSize] = delta
+	}
+	return len(queue)
+}
+
 // writeMatched writes the deltas of the batch's slots, as far as they fit, and returns how many.
 func (s *Sender) writeMatched(d *frameBuilder, p *groupState, count int) (written int) {
 	batch := &s.scratch.batch
 	deltas := &s.scratch.deltas
-	region := deltas.region(&p.groupSource, d.last.baselineRef)
-	batch.fetch(count, region)
 	for ; ; written++ {
-		end := batch.addHeaders(written, count, d, region)
+		end := batch.addHeaders(written, count, d)
 		d.WriteAll(batch.codes[written:end])
 		written = end
 		if written == count {
 			return count
 		}
-		slot := batch.slots[written]
-		code := deltas.get(&p.groupSource, slot, d.last.baselineRef)
+		slot, code := batch.slots[written], batch.deltas[written]
+		if code == 0 {
+			code = deltas.get(&p.groupSource, slot, d.last.baselineRef)
+		}
 		gap := d.gaps.encode(uint32(int(slot) - d.last.index))
 		if code == noDelta || d.Bits()+int(gap.Width()+code.length()) > d.room {
 			return written
@@ -72,64 +97,42 @@ func (s *Sender) writeMatched(d *frameBuilder, p *groupState, count int) (writte
 	}
 }
 
-// match collects the slots of the leading candidates whose send states match a model's, and returns how many there are.
-func (a *updateBatch) match(states []sendState, queue []candidate, model *sendState, mask uint64) int {
-	sent := model.sent
-	lastSent := model.lastSent
-	flags := model.sendFlags
-	for i, c := range queue {
-		if !c.follows {
-			return i
-		}
-		t := &states[c.at]
-		if (t.sent^sent)&mask != 0 || t.lastSent != lastSent || t.sendFlags != flags {
-			return i
-		}
-		a.slots[i] = t.slot
-	}
-	return len(queue)
-}
-
-// fetch copies the cache entries of the batch's slots.
-func (a *updateBatch) fetch(count int, from cacheRegion) {
-	for i, slot := range a.slots[:count] {
-		a.entries[i] = *from.at(slot)
-	}
-}
-
-// addHeaders joins each delta in a range to its header. It stops at one that is not in the cache, is long or far from the one
-// before, or does not fit, and returns where it stopped. The frame's last header becomes that of the last delta before that.
-func (a *updateBatch) addHeaders(first, end int, d *frameBuilder, from cacheRegion) int {
+// addHeaders joins each delta in a range to its header. It stops at one that is not shared, is long or far from the one before,
+// or does not fit, and returns where it stopped. The frame's last header becomes that of the last delta before that.
+func (a *updateBatch) addHeaders(first, end int, d *frameBuilder) (stop int) {
 	gaps := &shortGaps[d.gaps]
 	previous := int32(d.last.index)
 	room := d.room - d.Bits()
-	for i := first; i < end; i++ {
-		slot, m := a.slots[i], a.entries[i]
+	for stop = first; stop < end; stop++ {
+		i := uint(stop) % batchSize
+		slot, delta := a.slots[i], a.deltas[i]
 		distance := uint32(slot - previous)
-		header := bitio.Code(gaps[distance%uint32(len(gaps))])
-		width := header.Width() + m.length()
-		room -= int(width)
-		if m.key != from.keyOf(slot) || m.length() > shortBits || width > bitio.MaxWidth || room < 0 || distance >= uint32(len(gaps)) {
-			end = i
+		if isShort := delta.length()-1 < shortBits; !isShort || distance >= uint32(len(gaps)) {
 			break
 		}
-		a.codes[i] = header.Then(m.bits(), m.length())
+		code := bitio.Code(gaps[distance]).Then(delta.bits(), delta.length())
+		room -= int(code.Width())
+		if code.Width() > bitio.MaxWidth || room < 0 {
+			break
+		}
+		a.codes[i] = code
 		previous = slot
 	}
 	d.last.index = int(previous)
-	return end
+	return stop
 }
 
 // markBatchSent does what [sendState.noteSend] would for each update in a run, by copying from a state that has just been
 // sent. elapsed is the ticks since their previous send.
 func (l *sendStates) markBatchSent(run []candidate, sent *sendState, elapsed uint32) {
 	states := l.states
+	shift := uint64(1) << elapsed // multiplying needs no check for a long shift
 	lastSent := sent.lastSent
 	baseline := sent.baseline
 	sendsSinceBaseline := sent.sendsSinceBaseline
-	for _, c := range run {
-		t := &states[c.at]
-		t.sent = t.sent<<elapsed | 1
+	for i := range run {
+		t := &states[run[i].at]
+		t.sent = t.sent*shift | 1
 		t.lastSent = lastSent
 		t.baseline = baseline
 		t.sendsSinceBaseline = sendsSinceBaseline

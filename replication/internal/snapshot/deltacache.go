@@ -19,7 +19,7 @@ const (
 )
 
 // encodedDelta is the bits of an update after its header. The low lengthBits are the length. The rest are the bits
-// themselves if they fit, or else their offset in [deltaCache.long].
+// themselves if they fit, or else their offset in [SharedDeltas.long].
 type encodedDelta uint64
 
 const (
@@ -32,19 +32,20 @@ const (
 func (d encodedDelta) length() uint { return uint(d % (1 << lengthBits)) }
 func (d encodedDelta) bits() uint64 { return uint64(d >> lengthBits) }
 
-// deltaCache holds the encoded deltas of one tick, for one worker. A delta depends only on its record and its baseline, so
-// all the clients that are equally far behind share one encoding.
+// deltaCache holds the deltas of one tick that one worker has encoded, because [SharedDeltas] lacked them. A delta depends only on its
+// record and its baseline, so all the clients that are equally far behind share one encoding.
 type deltaCache struct {
 	tick store.Tick
 	ages SharedAges
 	// generation is in the top bits of each key, so increasing it empties the cache without touching the table.
 	generation uint64
 	table      []cacheEntry
-	long       []byte
-
-	usage [16]deltaUsage
-	// usageCount is how many elements of usage are in use.
-	usageCount int
+	shared     *SharedDeltas
+	// long is the start of [SharedDeltas.long], up to the end of this worker's deltas. Those begin at longStart, and the ones that
+	// only it reads at ownLongStart.
+	long                    []byte
+	longStart, ownLongStart int
+	usage                   []groupUsage // by the server's group
 
 	narrowed [3]codec.State // scratch: a state, its baseline and the state before that
 	tallies  [][]uint64     // bits encoded, by group and field; nil unless there is a [Meter]
@@ -69,14 +70,6 @@ func (s *groupSource) isShared() bool {
 	return s.conversion == nil || s.conversion.Index < 1<<groupKeyBits
 }
 
-// deltaUsage is how many deltas of one group and baseline have been sent in this tick.
-type deltaUsage struct {
-	source groupSource
-	baselineRef
-	count     int
-	wasShared bool // whether its age was one of that tick's shared ages
-}
-
 type cacheEntry struct {
 	key uint64
 	encodedDelta
@@ -93,66 +86,30 @@ const (
 // cacheEntriesFor returns the size of the cache's table: a power of two, with room for every group's regions up to a
 // limit.
 func cacheEntriesFor(s *schema.Schema) int {
-	groups := 1
-	for _, g := range s.Groups {
-		groups += g.Type.Capacity
-	}
-	return 1 << min(bits.Len(uint(regionsPerGroup*groups)), 20)
+	return 1 << min(bits.Len(uint(regionsPerGroup*(1+slotsOfGroups(s)))), 20)
 }
 
-// TableBytes returns the size of the delta cache's table in each [Scratch].
-func TableBytes(s *schema.Schema) int { return cacheEntriesFor(s) * int(unsafe.Sizeof(cacheEntry{})) }
-
-// begin makes the cache ready for the world's last capture. For each baseline that was widely used in the previous tick,
-// it encodes all the changed records at once. That reads the history in order, which is faster than encoding them as
-// clients ask for them.
-func (d *deltaCache) begin(world *store.World, ages SharedAges) {
-	d.ages = ages
-	if d.table == nil {
-		d.table = make([]cacheEntry, cacheEntriesFor(world.Schema))
-		d.long = make([]byte, 0, longBytes+spareBytes)
-	}
-	if d.tick == world.Tick {
-		return
-	}
-	d.tick = world.Tick
-	d.invalidate()
-	for _, usage := range d.usage[:d.usageCount] {
-		isStillShared := ages.placeOf(usage.baselineRef) >= 0
-		if 2*usage.count > len(usage.source.Due) && (isStillShared || !usage.wasShared) {
-			d.encodeDue(&usage.source, usage.baselineRef)
-		}
-	}
-	d.usageCount = 0
+// DeltaBytes returns the most memory that a server with some number of workers needs for encoded deltas.
+func DeltaBytes(s *schema.Schema, workers int) int {
+	table := cacheEntriesFor(s) * int(unsafe.Sizeof(cacheEntry{}))
+	columns := maxColumns * slotsOfGroups(s) * int(unsafe.Sizeof(noDelta))
+	return columns + workers*(table+sharedLongBytes(s))
 }
 
-// encodeDue caches the deltas of a group's changed records, until half the room for long deltas is used.
-func (d *deltaCache) encodeDue(h *groupSource, b baselineRef) {
-	s := d.region(h, b)
-	for i := 0; i < len(h.Due) && len(d.long) <= longBytes/2; i++ {
-		slot := h.Due[i]
-		*s.at(slot) = cacheEntry{s.keyOf(slot), d.encode(h, int(slot), b)}
-	}
-}
+// begin makes the cache ready for one client's send.
+func (d *deltaCache) begin(_ *store.World, ages SharedAges) { d.ages = ages }
 
 // noteUsage notes that some deltas of one group and baseline have been sent.
 func (d *deltaCache) noteUsage(h *groupSource, b baselineRef, count int) {
-	for i := range d.usage[:d.usageCount] {
-		if usage := &d.usage[i]; usage.source == *h && usage.baselineRef == b {
-			usage.count += count
-			return
-		}
-	}
-	if count > 1 && d.usageCount < len(d.usage) {
-		d.usage[d.usageCount] = deltaUsage{*h, b, count, d.ages.placeOf(b) >= 0}
-		d.usageCount++
+	if count > 1 {
+		d.usage[h.Group.Index].add(deltaKind{h.conversion, b}, count)
 	}
 }
 
 // invalidate empties the cache.
 func (d *deltaCache) invalidate() {
 	d.generation += 1 << generationShift
-	d.long = d.long[:0]
+	d.long = d.long[:d.ownLongStart]
 	if d.generation == 0 {
 		d.generation = 1 << generationShift
 		clear(d.table)
@@ -188,7 +145,10 @@ func (s cacheRegion) keyOf(slot int32) uint64 { return s.key | uint64(slot) }
 
 // get returns the delta of one group of a record, and encodes it if it is not cached.
 func (d *deltaCache) get(h *groupSource, slot int32, b baselineRef) encodedDelta {
-	if len(d.long) > longBytes {
+	if column := d.shared.column(h, b); column != nil && column[slot] != 0 {
+		return column[slot]
+	}
+	if len(d.long)-d.ownLongStart > longBytes {
 		d.invalidate()
 	}
 	if b.age > maxCachedAge || !h.isShared() {
@@ -206,6 +166,6 @@ func (d *deltaCache) write(w *bitio.Writer, code encodedDelta) {
 	if code.length() <= shortBits {
 		w.Write(code.bits(), code.length())
 	} else {
-		w.Copy(d.long[code.bits():cap(d.long)], code.length())
+		w.Copy(d.shared.long[code.bits():], code.length())
 	}
 }

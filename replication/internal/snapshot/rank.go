@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/libnetcode/libnetcode/replication/internal/bitset"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
 )
 
@@ -48,14 +49,12 @@ func (s *Sender) rank() {
 	r := &s.scratch.ranking
 	needsSort := false
 	allWillFit := s.pending <= s.lastFullSend+s.lastFullSend/4
-	r.found = slices.Grow(r.found[:0], s.pending)
+	r.found = r.found[:0]
 	s.lastFullSend = 0
 	for group := range s.groups {
 		p := &s.groups[group]
 		first := len(r.found)
-		for at := range p.pending.All() {
-			r.found = append(r.found, candidate{at: int32(at), group: uint16(group), bucket: 1, follows: true})
-		}
+		r.found = appendCandidates(slices.Grow(r.found, p.pending.Count()), group, p.pending)
 		found := r.found[first:]
 		if len(found) == 0 {
 			continue
@@ -71,6 +70,18 @@ func (s *Sender) rank() {
 	if needsSort {
 		r.sort()
 	}
+}
+
+// appendCandidates appends a candidate for each of one group's pending positions. The list must have room for them.
+func appendCandidates(list []candidate, group int, pending bitset.Set) []candidate {
+	known := len(list)
+	added := list[known:cap(list)]
+	count := 0
+	for at := range pending.All() {
+		added[count] = candidate{at: int32(at), group: uint16(group), bucket: 1, follows: true}
+		count++
+	}
+	return list[:known+count]
 }
 
 // assignBuckets gives a bucket to each candidate of one group.

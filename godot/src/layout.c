@@ -69,8 +69,10 @@ static const struct layout *completed(struct native *native, struct layout *layo
     layout->root.shape = SHAPE_STRUCT;
     layout->root.path = copy_text(layout->info.name, strlen(layout->info.name));
     struct netcode_value_info_t value;
-    for (int i = 0; i < layout->info.value_count; i++)
-        if (netcode_schema_value(native->schema, index, i, &value)) add_value(&layout->root, &value, 0);
+    for (int i = 0; i < layout->info.value_count && netcode_schema_value(native->schema, index, i, &value); i++) {
+        add_value(&layout->root, &value, 0);
+        layout->has_parent |= value.transform_part == NETCODE_TRANSFORM_PARENT;
+    }
     return layout;
 }
 

@@ -32,6 +32,7 @@ struct layout {
     /* These are made when the layout is first used. */
     struct part root;
     uint8_t *defaults;
+    bool has_parent;
 };
 
 /* Lists the structs of an object's new schema, and frees that list. */

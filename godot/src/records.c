@@ -186,6 +186,42 @@ static void session_transforms(struct call *call) {
     }
 }
 
+/* Copies some bytes over their last copy, and returns whether they differed. */
+static bool refresh(uint8_t *copy, const void *now, size_t bytes) {
+    if (memcmp(copy, now, bytes) == 0) return false;
+    memcpy(copy, now, bytes);
+    return true;
+}
+
+/* Lists the ids of a type's records that are drawn differently from when it was last called with the same
+ * PackedByteArray, in which it keeps each slot's id, row and transform. So a script does no work for a record at rest.
+ */
+static void session_redrawn(struct call *call) {
+    struct netcode_session_t *session = session_of(call);
+    int type = to_record_type(call, ARGUMENT(0), "type");
+    size_t kept_bytes = to_bytes(call, ARGUMENT(1), "copies").size;
+    if (!ok(call)) return;
+    const struct netcode_table_t *table = netcode_session_table(session, type);
+    struct netcode_transform_t *transforms = NULL; /* a child moves with its parent, though its row stays the same */
+    if (layout_of(call->native, NETCODE_STRUCT_RECORD, type)->has_parent) {
+        transforms = scratch(call, table->slots * sizeof *transforms);
+        if (!check(call, netcode_session_drawn_transforms(session, type, transforms, (int)table->slots))) return;
+    }
+    size_t stride = table->stride, each = sizeof(uint64_t) + stride + (transforms ? sizeof *transforms : 0), count = 0;
+    variant size = make_int((int64_t)(each * table->slots));
+    if (kept_bytes != each * table->slots) invoke(ARGUMENT(1), "resize", &size);
+    uint8_t *copy = engine.packed_byte_array_operator_index(content_of(ARGUMENT(1)), 0);
+    uint64_t *ids = scratch(call, table->slots * sizeof *ids);
+    for (size_t slot = 0; copy && slot < table->slots; slot++, copy += each) {
+        bool differs = refresh(copy, &table->drawn_ids[slot], sizeof *ids);
+        if (!table->drawn_ids[slot]) continue;
+        differs |= refresh(copy + sizeof *ids, (const uint8_t *)table->drawn_rows + slot * stride, stride);
+        if (transforms) differs |= refresh(copy + sizeof *ids + stride, &transforms[slot], sizeof *transforms);
+        if (differs) ids[count++] = table->drawn_ids[slot];
+    }
+    call->result = make_ids(ids, count);
+}
+
 /* A placed row is a Dictionary whose keys are paths. */
 struct placing {
     const struct layout *layout;
@@ -237,6 +273,7 @@ const struct method record_methods[] = {
     {"record_rewind_transform", record_rewind_transform, 2, TYPE(NIL)},
     {"session_raycast", session_raycast, 6, TYPE(ARRAY)},
     {"session_ids", session_ids, 2, TYPE(PACKED_INT64_ARRAY)},
+    {"session_redrawn", session_redrawn, 2, TYPE(PACKED_INT64_ARRAY)},
     {"session_transforms", session_transforms, 2, TYPE(DICTIONARY)},
     {"session_place", session_place, 3, RESULT_ERROR},
     {0},

@@ -207,7 +207,6 @@ func test_properties_follow_and_a_despawned_node_has_the_last_values() -> void:
 	var copy: Walker = node_of(client, record)
 	var events := heard(copy.synchronizer.event_received)
 	node_of(host, record).marks.append(4)
-	copy.health = 1
 	host.message_send(1, "Wave", {}, {record_id = record.get_id()})
 	play(0.5)
 	expect(copy.marks == [4] and copy.health == 100 and events[0].message_type == "Wave")
@@ -216,6 +215,30 @@ func test_properties_follow_and_a_despawned_node_has_the_last_values() -> void:
 	record.destroy()
 	play(0.5)
 	expect(despawned == [copy] and copy.health == 0 and copy.is_queued_for_deletion())
+
+
+func test_a_host_s_changes_between_ticks_all_count() -> void:
+	var host := add_host(scenes)
+	var record := host.create_record("Walker")
+	play(0.2)
+	for frame in 20:
+		node_of(host, record).health -= 1
+		time += FRAME / 3
+		host.advance(time)
+	play(0.1)
+	expect_equal(record.health, 80)
+
+
+func test_nodes_that_only_show_their_records_follow_a_parent() -> void:
+	var by_record := {moved_by = NetcodeSynchronizer.MovedBy.RECORD}
+	var host := add_host({Walker = scene_of(Node2D.new(), by_record)})
+	var raft := host.create_record("Raft")
+	var rider := host.create_record("Walker", 0, {position = Vector2(2, 0), base = raft.get_id()})
+	play(0.2)
+	node_of(host, rider).position = Vector2(9, 9)
+	raft.position = Vector2(0, 5)
+	play(0.2)
+	expect_equal([node_of(host, rider).position, rider.position], [Vector2(2, 5), Vector2(2, 0)])
 
 
 func test_a_freed_instance_is_made_again() -> void:

@@ -11,6 +11,8 @@ var is_placed := false
 ## A placed scene's values as its level has them, before any session has changed the nodes.
 var first_row := {}
 
+## Has a bit for each NetcodeSynchronizer.MovedBy in the scene.
+var _movers := 0
 var _process_mode: Node.ProcessMode
 var _was_visible: bool
 var _is_hidden := false
@@ -45,9 +47,22 @@ func is_whole() -> bool:
 func bind(session: NetcodeSession, to: NetcodeRecord) -> void:
 	record = to
 	last_row = {}
+	_movers = 0
 	for synchronizer in synchronizers:
+		_movers |= 1 << synchronizer.moved_by
 		synchronizer.session = session
 		synchronizer.record = to
+
+
+func is_moved_by_ticks() -> bool:
+	return _movers & (1 << NetcodeSynchronizer.MovedBy.TICKS) != 0
+
+
+## Returns whether a change to the nodes between ticks may have to be written to the record.
+func is_watched(is_server: bool) -> bool:
+	if is_server:
+		return _movers & ~(1 << NetcodeSynchronizer.MovedBy.RECORD) != 0
+	return _movers & (1 << NetcodeSynchronizer.MovedBy.OWNER) != 0
 
 
 ## A disabled node's bodies also leave the physics world.
@@ -78,23 +93,28 @@ func show_row(is_server: bool, is_in_tick: bool) -> void:
 	var state: int = record._native.record_state(record._id)
 	for synchronizer in synchronizers:
 		synchronizer._capture(state, is_server, is_in_tick)
-		synchronizer._show(state, false)
+		synchronizer._show(state, false, is_server)
 
 
 func show_drawn(is_server: bool) -> void:
+	if not record or not is_whole():
+		return
 	var state: int = record._native.record_state(record._id)
 	for synchronizer in synchronizers:
 		if is_server:
 			synchronizer._capture(state, true, false)
-		var is_ticked := synchronizer.moved_by == NetcodeSynchronizer.MovedBy.TICKS
-		synchronizer._show(state, is_ticked or state == 0 or not synchronizer._is_source(is_server))
+		synchronizer._show(state, not synchronizer._is_source(is_server), is_server)
 
 
 func step(session: NetcodeSession, is_server: bool) -> void:
 	for synchronizer: Variant in synchronizers if is_whole() else []:
 		if not is_instance_valid(synchronizer) or not synchronizer.ticked.has_connections():
 			continue
-		if record and record.is_held():
+		if (
+			synchronizer.moved_by == NetcodeSynchronizer.MovedBy.TICKS
+			and record
+			and record.is_held()
+		):
 			show_row(is_server, true)  # an earlier step may have moved the record's parent
 			synchronizer.ticked.emit(session.running_tick, session.input_get(record.get_owner()))
 			capture(is_server, true)

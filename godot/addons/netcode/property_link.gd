@@ -33,7 +33,11 @@ func capture(record: NetcodeRecord) -> void:
 	_value = record.get_value(_path) if record.set_value(_path, current) == OK else null
 
 
-func show(record: NetcodeRecord, as_drawn: bool) -> void:
+## A server's scripts may change a property between ticks, as in "health -= 10". The drawn row is a
+## little old, so that would undo a recent change. Where nodes are captured, only vectors show it.
+func show(record: NetcodeRecord, as_drawn: bool, is_captured: bool) -> void:
+	if is_captured and typeof(_value) not in [TYPE_VECTOR2, TYPE_VECTOR3, TYPE_QUATERNION]:
+		as_drawn = false
 	_show_value(record._native.record_get(record._id, _path, as_drawn))
 
 

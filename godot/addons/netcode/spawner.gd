@@ -24,13 +24,24 @@ const _Instance := preload("instance.gd")
 var _instances: Dictionary[int, _Instance] = {}
 ## The scenes that [method place] has found, by their keys.
 var _placed: Dictionary[int, _Instance] = {}
-## For each type that is followed: the ids that were drawn, and simulated, when last looked at.
-var _drawn: Dictionary[StringName, PackedInt64Array] = {}
-var _simulated: Dictionary[StringName, PackedInt64Array] = {}
-## The instances to step in the running tick, in the order of their ids.
+var _tables: Dictionary[StringName, _Table] = {}
+## The instances whose nodes are looked at in each frame, as a set. Others cost nothing at rest.
+var _watched: Dictionary[_Instance, bool] = {}
+## The instances that are moved by ticks, as a set, and those to step in the order of their ids.
+var _ticking: Dictionary[_Instance, bool] = {}
 var _stepping: Array[_Instance] = []
-## Whether a record may lack an instance even though those lists have not changed.
-var _is_stale := false
+## The instances whose nodes have left the tree, and so may have been freed, as a set.
+var _removed: Dictionary[_Instance, bool] = {}
+## The ids of the records that may no longer be drawn or simulated.
+var _doubtful := PackedInt64Array()
+
+
+## What the spawner last saw of one record type.
+class _Table:
+	## The ids in each of the states DRAWN and SIMULATED.
+	var ids: Dictionary[int, PackedInt64Array] = {}
+	## The extension's copy of the drawn rows.
+	var copies := PackedByteArray()
 
 
 func _notification(what: int) -> void:
@@ -90,7 +101,7 @@ func place(level: Node) -> Error:
 ## Some of the records may have arrived already, and have instances of the type's own scene.
 func _adopt(placed: Dictionary[int, _Instance]) -> void:
 	_placed = placed
-	_is_stale = true
+	_look_again()
 	for key in placed:
 		if not placed[key].record:
 			placed[key].set_hidden(true)
@@ -132,13 +143,12 @@ func _start() -> void:
 
 
 func _follow(type: StringName) -> void:
-	_drawn.get_or_add(type, PackedInt64Array())
-	_simulated.get_or_add(type, PackedInt64Array())
+	_tables.get_or_add(type, _Table.new())
 
 
 func _stop() -> void:
-	_drawn = {}
-	_simulated = {}
+	_tables = {}
+	_removed = {}
 	_stepping = []
 	_placed = {}
 	for id: int in _instances.keys():
@@ -146,6 +156,9 @@ func _stop() -> void:
 
 
 func _deliver(event: NetcodeEvent) -> void:
+	if event.type == Netcode.EventType.HOST_CHANGED:  # this peer may be the server now
+		for each: _Instance in _instances.values():
+			_list(each)
 	var instance: _Instance = _instances.get(event.record_id)
 	if not instance or not instance.is_whole():
 		return
@@ -158,21 +171,22 @@ func _deliver(event: NetcodeEvent) -> void:
 
 func _replace(provisional_id: int, id: int) -> void:
 	if provisional_id in _instances:
+		_despawn(id)  # in case the server's record was drawn first
 		_instances[id] = _instances[provisional_id]
 		_instances.erase(provisional_id)
+		_doubtful.append(id)
 
 
 ## The session calls this and the next three in each frame. A handler that they reach may stop the
 ## session, so they loop over copies.
 func _capture() -> void:
 	var is_server := session.is_server()
-	for instance: _Instance in _instances.values():
+	for instance: _Instance in _watched.keys():
 		instance.capture(is_server, false)
 
 
 func _begin_tick() -> void:
-	if _spawn_missing(_simulated, NetcodeRecord._State.SIMULATED):
-		_list_stepping()
+	_spawn_missing(NetcodeRecord._State.SIMULATED)
 	var is_server := session.is_server()
 	for instance in _stepping:
 		instance.show_row(is_server, false)
@@ -187,52 +201,91 @@ func _step() -> void:
 
 
 func _end_frame() -> void:
-	var has_changed := _spawn_missing(_simulated, NetcodeRecord._State.SIMULATED)
-	has_changed = _spawn_missing(_drawn, NetcodeRecord._State.DRAWN) or has_changed
-	_is_stale = false
+	_forget_freed()
+	_spawn_missing(NetcodeRecord._State.SIMULATED)
+	_spawn_missing(NetcodeRecord._State.DRAWN)
+	var wanted := NetcodeRecord._State.DRAWN | NetcodeRecord._State.SIMULATED
+	for id in _doubtful:
+		if not session._native.record_state(id) & wanted:
+			_despawn(id)
+	_doubtful = PackedInt64Array()
+
+	var to_show := _watched.duplicate()
+	for instance in _stepping:
+		to_show[instance] = true
+	for type in _tables:
+		for id: int in session._native.session_redrawn(type, _tables[type].copies):
+			if id in _instances:
+				to_show[_instances[id]] = true
 	var is_server := session.is_server()
-	for id: int in _instances.keys():
-		var instance: _Instance = _instances.get(id)
-		if not instance:
-			continue
-		if not instance.is_whole():
-			_is_stale = true
-			_despawn(id)
-		elif has_changed and not instance.record.is_drawn() and not instance.record.is_simulated():
-			_despawn(id)
-		else:
-			instance.show_drawn(is_server)
-	if has_changed or _is_stale:
-		_list_stepping()
+	for instance: _Instance in to_show:
+		instance.show_drawn(is_server)
 
 
-## Spawns the records in a state that have no instance. Returns whether the lists have changed.
-func _spawn_missing(lists: Dictionary[StringName, PackedInt64Array], state: int) -> bool:
-	var native := session._native
-	var has_changed := _is_stale
-	for type: StringName in lists.keys():
-		if not session.is_running() or session._native != native:
-			break
-		var ids: PackedInt64Array = native.session_ids(type, state)
-		if ids == lists[type] and not _is_stale:
+func _forget_freed() -> void:
+	for instance: _Instance in _removed.keys():
+		if instance.record and not instance.is_whole():
+			_despawn(instance.record._id)
+			_look_again()
+		if not instance.record or instance.node.is_inside_tree():
+			_removed.erase(instance)
+
+
+## Makes the next look at each table treat every record as new.
+func _look_again() -> void:
+	_doubtful.append_array(_instances.keys())
+	for type in _tables:
+		_tables[type] = _Table.new()
+
+
+## Spawns the records in a state that have no instance.
+func _spawn_missing(state: int) -> void:
+	var tables := _tables
+	var has_changed := false
+	for type: StringName in tables.keys():
+		if not is_same(tables, _tables):
+			return  # a handler has stopped the session
+		var ids: PackedInt64Array = session._native.session_ids(type, state)
+		var before: Variant = tables[type].ids.get(state)
+		if before != null and ids == before:
 			continue
-		lists[type] = ids
+		if before != null:
+			_doubtful.append_array(before)
+		tables[type].ids[state] = ids
 		has_changed = true
 		for id in ids:
-			if id not in _instances and native.record_state(id) != 0:
+			if (
+				id not in _instances
+				and is_same(tables, _tables)
+				and session._native.record_state(id)
+			):
 				_spawn(session._record_of(id))
-	return has_changed
+	if has_changed and state == NetcodeRecord._State.SIMULATED:
+		_list_stepping()
 
 
 func _list_stepping() -> void:
 	var ids := PackedInt64Array()
-	for type in _simulated:
-		ids.append_array(_simulated[type])
+	for instance in _ticking:
+		if instance.record.is_simulated():
+			ids.append(instance.record._id)
 	ids.sort()
 	_stepping = []
 	for id in ids:
-		if id in _instances:
-			_stepping.append(_instances[id])
+		_stepping.append(_instances[id])
+
+
+func _list(instance: _Instance) -> void:
+	_instances[instance.record._id] = instance
+	if instance.is_moved_by_ticks():
+		_ticking[instance] = true
+	if instance.is_watched(session.is_server()):
+		_watched[instance] = true
+
+
+func _note_removal(instance: WeakRef) -> void:
+	if instance.get_ref():
+		_removed[instance.get_ref()] = true
 
 
 func _spawn(record: NetcodeRecord) -> void:
@@ -242,14 +295,15 @@ func _spawn(record: NetcodeRecord) -> void:
 	if instance and instance.is_whole():
 		if instance.record:
 			_despawn(instance.record._id)  # it was still drawn for an earlier record with this key
-		_instances[record._id] = instance
 		instance.bind(session, record)
+		_list(instance)
 		instance.set_hidden(false)
-		instance.show_drawn(false)
+		instance.show_drawn(session.is_server())
 	elif scenes.get(record.get_type()):
 		instance = _Instance.new(scenes[record.get_type()].instantiate())
-		_instances[record._id] = instance
 		instance.bind(session, record)
+		_list(instance)
+		instance.node.tree_exiting.connect(_note_removal.bind(weakref(instance)))
 		instance.node.name = "%s%d" % [record.get_type(), record._id]
 		(spawn_parent if is_instance_valid(spawn_parent) else self).add_child(instance.node)
 	else:
@@ -263,6 +317,8 @@ func _despawn(id: int) -> void:
 	if not instance:
 		return
 	_instances.erase(id)
+	_watched.erase(instance)
+	_ticking.erase(instance)
 	if instance.is_whole():
 		for synchronizer in instance.synchronizers:
 			synchronizer._show_last(instance.last_row)

@@ -11,8 +11,9 @@ extends Node
 ##     position += input.move * SPEED * tick.seconds
 ## [/codeblock]
 
-## Step this scene once. It comes only on a peer that simulates the record. [param input] is the
-## owner's, for this tick. Leave out sounds and effects if [member NetcodeTick.replay] is set.
+## Step this scene once. It comes if [member moved_by] is [constant TICKS], on a peer that simulates
+## the record. [param input] is the owner's, for this tick. Leave out sounds and effects if
+## [member NetcodeTick.replay] is set.
 signal ticked(tick: NetcodeTick, input: Dictionary)
 ## Comes for each event about this record, such as a message to it or a change of its owner.
 signal event_received(event: NetcodeEvent)
@@ -26,6 +27,9 @@ enum MovedBy {
 	## The owner's nodes, at any time. The fields need [code]write: owner[/code]. A change that the
 	## server makes still wins.
 	OWNER,
+	## Only scripts that write the record. The nodes just show it, which costs nothing while it is at
+	## rest, so use this for thousands of trees or coins.
+	RECORD,
 }
 
 const _PropertyLink := preload("property_link.gd")
@@ -33,7 +37,7 @@ const _TransformLink := preload("transform_link.gd")
 
 ## The node that the transform and the paths of [member properties] belong to.
 @export var root_path := NodePath("..")
-## What changes the nodes. On the peer whose nodes do, they are not interpolated.
+## What changes the nodes. It is read when the scene is spawned.
 @export var moved_by := MovedBy.TICKS
 ## The property for each field: [code]"health"[/code] for the root's own, or
 ## [code]"Label:text"[/code] for another node's. A field may be a path such as
@@ -69,7 +73,7 @@ var _placement: RefCounted
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_READY and record:
 		_link(record.get_type())
-		_show(record._native.record_state(record._id), true)
+		_show(record._native.record_state(record._id), true, session.is_server())
 
 
 ## Returns whether this peer's own player owns the record.
@@ -104,14 +108,14 @@ func _refuse(message: String) -> void:
 
 ## Returns whether this peer's nodes are where the record's values come from.
 func _is_source(is_server: bool) -> bool:
-	if moved_by == MovedBy.OWNER:
+	if moved_by == MovedBy.OWNER and record.is_held():
 		return record.is_mine() or (is_server and record.get_owner() == Netcode.OWNER_SERVER)
 	return is_server and moved_by == MovedBy.SERVER
 
 
 ## Writes what has changed in the nodes to the record, if this peer may. "state" is the record's.
 func _capture(state: int, is_server: bool, is_in_tick: bool) -> void:
-	if not state & NetcodeRecord._State.HELD or not is_inside_tree():
+	if moved_by == MovedBy.RECORD or not state & NetcodeRecord._State.HELD or not is_inside_tree():
 		return
 	if is_server or is_in_tick or _is_source(false):
 		for link: Variant in _links:
@@ -119,13 +123,13 @@ func _capture(state: int, is_server: bool, is_in_tick: bool) -> void:
 
 
 ## Shows the row or the drawn row, or the other if the record has only that.
-func _show(state: int, prefers_drawn: bool) -> void:
+func _show(state: int, prefers_drawn: bool, is_server: bool) -> void:
 	if state == 0 or not is_inside_tree():
 		return
 	var as_drawn := state & NetcodeRecord._State.DRAWN != 0
 	as_drawn = as_drawn and (prefers_drawn or not state & NetcodeRecord._State.HELD)
 	for link: Variant in _links:
-		link.show(record, as_drawn)
+		link.show(record, as_drawn, is_server and moved_by != MovedBy.RECORD)
 
 
 func _show_last(row: Dictionary) -> void:

@@ -51,7 +51,7 @@ func capture(record: NetcodeRecord) -> void:
 	_world = record.get_transform()
 
 
-func show(record: NetcodeRecord, as_drawn: bool) -> void:
+func show(record: NetcodeRecord, as_drawn: bool, _is_captured: bool) -> void:
 	var world := record.get_drawn_transform() if as_drawn else record.get_transform()
 	if world == _world and _node.transform == _shown:
 		return

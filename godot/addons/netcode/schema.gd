@@ -4,7 +4,7 @@ extends Resource
 ## What a game's world holds: its records, input, channels and messages.
 ##
 ## A YAML or JSON file whose name ends in [code].netcode[/code] loads as this resource, and is
-## exported with the game. Select it in the FileSystem dock to edit it.
+## exported with the game. Its text can be edited in the inspector.
 ## [br][br]A [i]struct[/i] is named after a record type or a message type. A response is named as in
 ## [code]"BuyResponse"[/code], and the input is [code]"Input"[/code].
 

@@ -99,12 +99,12 @@ func (s *Server) Send() {
 
 func (s *Server) send(noCaptureSoon bool) {
 	s.records.Store.Prepare()
-	s.records.Interest.Prepare()
 	s.transport.Flush()
 	s.noCaptureSoon = noCaptureSoon
 	s.load = s.countLoad()
 	s.sharedAges = s.chooseSharedAges()
 	s.continueLastStates()
+	s.sendPool.prepare(s.sharedAges, len(s.conns) > 0 && s.replicatesState())
 	s.sendPool.send(s.conns)
 	s.noCaptureSoon = false
 	s.records.Store.ClearChanges()

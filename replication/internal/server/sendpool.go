@@ -2,6 +2,7 @@ package server
 
 import (
 	"github.com/libnetcode/libnetcode/internal/sessionhook"
+	"github.com/libnetcode/libnetcode/replication/internal/interest"
 	"github.com/libnetcode/libnetcode/replication/internal/link"
 	"github.com/libnetcode/libnetcode/replication/internal/snapshot"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
@@ -18,6 +19,7 @@ type sendPool struct {
 	workers  []sendWorker
 	conns    []*conn // those of the send that is under way
 	starts   []int   // by job: its first connection, and then the end of the last job
+	interest *interest.Rules
 	deltas   *snapshot.SharedDeltas
 	// These are made once, so that a send allocates nothing.
 	prepareJob, sendJob func(worker, index int)
@@ -35,7 +37,8 @@ func newSendPool(parallel store.Workers, hooks sessionhook.Server, records *worl
 	if parallel == nil {
 		parallel = store.OneWorker{}
 	}
-	p := &sendPool{parallel: parallel, workers: make([]sendWorker, parallel.Count())}
+	p := &sendPool{parallel: parallel, workers: make([]sendWorker, parallel.Count()), interest: records.Interest}
+	p.prepareJob = p.prepareOne
 	var scratches []*snapshot.Scratch
 	p.sendJob = func(worker, index int) { p.workers[worker].send(p.conns[p.starts[index]:p.starts[index+1]]) }
 	for i, payloads := range hooks.NewPayloadSenders(len(p.workers)) {
@@ -43,14 +46,27 @@ func newSendPool(parallel store.Workers, hooks sessionhook.Server, records *worl
 		scratches = append(scratches, &p.workers[i].scratch)
 	}
 	p.deltas = snapshot.NewSharedDeltas(records.Store, scratches)
-	p.prepareJob = p.deltas.Encode
 	return p
 }
 
-func (p *sendPool) send(conns []*conn) {
-	if len(conns) > 0 && conns[0].server.replicatesState() {
-		p.parallel.For(p.deltas.Plan(conns[0].server.sharedAges), p.prepareJob)
+// prepare works out what the connections of a send share: where the records are, and their deltas.
+func (p *sendPool) prepare(ages snapshot.SharedAges, needsDeltas bool) {
+	jobs := 1
+	if needsDeltas {
+		jobs += p.deltas.Plan(ages)
 	}
+	p.parallel.For(jobs, p.prepareJob)
+}
+
+func (p *sendPool) prepareOne(worker, index int) {
+	if index == 0 { // the longest job, so it starts first
+		p.interest.Prepare()
+	} else {
+		p.deltas.Encode(worker, index-1)
+	}
+}
+
+func (p *sendPool) send(conns []*conn) {
 	p.conns = conns
 	p.starts = append(p.starts[:0], 0)
 	for next := 0; next < len(conns); {

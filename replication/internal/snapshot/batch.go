@@ -97,8 +97,8 @@ func (s *Sender) writeMatched(d *frameBuilder, p *groupState, count int) (writte
 	}
 }
 
-// addHeaders joins each delta in a range to its header. It stops at one that is not shared, is long or far from the one before,
-// or does not fit, and returns where it stopped. The frame's last header becomes that of the last delta before that.
+// addHeaders joins each delta in a range to its header. It stops at one that is not shared, is long or does not fit, and
+// returns where it stopped. The frame's last header becomes that of the last delta before that.
 func (a *updateBatch) addHeaders(first, end int, d *frameBuilder) (stop int) {
 	gaps := &shortGaps[d.gaps]
 	previous := int32(d.last.index)
@@ -107,10 +107,14 @@ func (a *updateBatch) addHeaders(first, end int, d *frameBuilder) (stop int) {
 		i := uint(stop) % batchSize
 		slot, delta := a.slots[i], a.deltas[i]
 		distance := uint32(slot - previous)
-		if isShort := delta.length()-1 < shortBits; !isShort || distance >= uint32(len(gaps)) {
+		if isShort := delta.length()-1 < shortBits; !isShort {
 			break
 		}
-		code := bitio.Code(gaps[distance]).Then(delta.bits(), delta.length())
+		header := bitio.Code(gaps[distance%uint32(len(gaps))])
+		if distance >= uint32(len(gaps)) { // as is common in a large world
+			header = d.gaps.encode(distance)
+		}
+		code := header.Then(delta.bits(), delta.length())
 		room -= int(code.Width())
 		if code.Width() > bitio.MaxWidth || room < 0 {
 			break

@@ -96,9 +96,6 @@ func DeltaBytes(s *schema.Schema, workers int) int {
 	return columns + workers*(table+sharedLongBytes(s))
 }
 
-// begin makes the cache ready for one client's send.
-func (d *deltaCache) begin(_ *store.World, ages SharedAges) { d.ages = ages }
-
 // noteUsage notes that some deltas of one group and baseline have been sent.
 func (d *deltaCache) noteUsage(h *groupSource, b baselineRef, count int) {
 	if count > 1 {

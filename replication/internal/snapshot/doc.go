@@ -16,8 +16,8 @@
 //   - rank.go sorts them by urgency, in case they do not all fit in the budget.
 //   - encode.go writes them into packets, with the headers of frame.go and gaps.go. batch.go is its fast path, and bundle.go
 //     keeps together the groups that must be.
-//   - baseline.go picks what each delta builds on, and delta.go encodes it with the motion of motion.go. deltacache.go shares
-//     the encoded deltas between clients, which ages.go divides among a few baselines. wholecache.go shares whole updates.
+//   - baseline.go picks what each delta builds on, and delta.go encodes it with the motion of motion.go. shareddeltas.go and
+//     deltacache.go share the encoded deltas between clients, which ages.go divides among a few baselines. wholecache.go shares whole updates.
 //   - placed.go spares the records that came with the level, and parentpose.go says where a new child's parent is.
 //   - acks.go learns which frames arrived. sendstate.go and sendstates.go keep that history, and give each baseline.
 //

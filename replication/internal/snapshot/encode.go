@@ -28,7 +28,6 @@ func (s *Sender) Write(packet *link.Packet) {
 	firstRun := s.runs.Tail()
 	if !scratch.ranked {
 		s.rank()
-		scratch.deltas.begin(s.world, s.sharedAges)
 	}
 	d := frameBuilder{headerCoder: newHeaderCoder(s.schema, s.chooseGapCode(scratch.queue)), ackHorizon: s.ackHorizon(), room: 8 * packet.Room()}
 	d.ticksInFlight = max(d.ticksInFlight, 1) // this frame is in flight too, and a bundle may look at a send state that is in it

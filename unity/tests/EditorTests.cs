@@ -1,4 +1,6 @@
 using System.IO;
+using System.Linq;
+using System.Xml.Linq;
 using StandIn;
 using UnityEditor;
 using Yard;
@@ -32,6 +34,24 @@ namespace LibNetcode.Unity.Tests
             File.WriteAllText("Assets/Game.g.cs", "class Mine {}");
             Import("Game.netcode", text);
             Expect.Logged("was not written by netcode gen");
+        }
+
+        public static void AnAndroidBuildAsksOnceForTheInternet()
+        {
+            const string manifest = "Assets/unityLibrary/src/main/AndroidManifest.xml";
+            XNamespace android = "http://schemas.android.com/apk/res/android";
+            Directory.CreateDirectory(Path.GetDirectoryName(manifest));
+            File.WriteAllText(manifest, $"<manifest xmlns:android='{android}'><uses-permission android:name='CAMERA'/><application/></manifest>");
+            for (var build = 0; build < 2; build++) Builds.Finish(BuildTarget.Android, "Assets/unityLibrary");
+            var asked = XDocument.Load(manifest).Root.Elements("uses-permission").Select(element => (string)element.Attribute(android + "name"));
+            Expect.Equal("android.permission.INTERNET CAMERA", string.Join(" ", asked));
+        }
+
+        public static void AnIosBuildLinksTheResolver()
+        {
+            File.WriteAllText("Assets/project.pbxproj", "");
+            Builds.Finish(BuildTarget.iOS, "Assets");
+            Expect.Equal("UnityFramework OTHER_LDFLAGS -lresolv", File.ReadAllLines("Assets/project.pbxproj").Single());
         }
 
         public static void TheWindowStartsAHostAndShowsItLive()

@@ -113,6 +113,51 @@ namespace LibNetcode.Unity.Tests
             Until(() => next.Story.Last() == "Disconnect 0" && server.Story.Last() == "Disconnect 2");
         }
 
+        public static void AFramesReliableMessagesAreNotMergedPastTheLimit()
+        {
+            var (server, client) = Connect();
+            server.Framework.SendTogether(1, Enumerable.Repeat(Bytes(400_000), 3));
+            Until(() => client.Story.Count == 3 || client.Story.Last() == "Disconnect 0");
+            Expect.Equal(("Connect 0, Data 0, Data 0", 1_200_032), (client.ToString(), client.Data.Sum(batch => batch.Length)));
+        }
+
+        public static void DisconnectsDoNotHoldUpTheOtherPlayers()
+        {
+            var (server, stayer) = Connect();
+            var leavers = new[] { server.Admit(6), server.Admit(7), server.Admit(8) };
+            foreach (var leaver in leavers) leaver.Transport.Session.Disconnect();
+            stayer.Transport.Send(0, Bytes(10), NetworkDelivery.Unreliable);
+            stayer.Transport.Session.Send();
+            server.Story.Clear();
+            Until(() => server.Story.Count > 0);
+            Expect.Equal("Data 1, Disconnect 2, Disconnect 3, Disconnect 4", string.Join(", ", server.Story.OrderBy(line => line)));
+        }
+
+        public static void TheManagerLearnsWhyAConnectionEnded()
+        {
+            var (server, client) = Connect(settings => settings.Timeout = 2);
+            server.Transport.Session.Kick(0, 0, "cheating");
+            Until(() => client.Story.Last() == "Disconnect 0");
+            Expect.Equal("[ClosedByRemote] cheating", client.Framework.DisconnectReason);
+
+            var next = server.Admit(6);
+            server.Transport.Session.SetConditions(new Conditions { Loss = 1 });
+            Until(() => next.Story.Last() == "Disconnect 0");
+            Expect.Contains("[ProtocolTimeout]", next.Framework.DisconnectReason);
+        }
+
+        public static void AMegabyteASecondGetsThroughByDefault()
+        {
+            var (server, client) = Connect();
+            var message = Bytes(1_000_000 / 60);
+            for (var frame = 0; frame < 180; frame++)
+            {
+                server.Transport.Send(1, message, NetworkDelivery.ReliableFragmentedSequenced);
+                Frames(1);
+            }
+            Expect.True(client.Data.Count > 170);
+        }
+
         internal static (Manager Server, Manager Client) Connect(Action<ConnectionSettings> change = null)
         {
             var server = new Manager();
@@ -122,16 +167,12 @@ namespace LibNetcode.Unity.Tests
             return (server, server.Admit(5));
         }
 
-        /// <summary>Calls a transport as the NetworkManager does.</summary>
+        /// <summary>A transport, its NetworkManager, and what that has heard.</summary>
         internal sealed class Manager
         {
-            public Manager()
-            {
-                Transport.OnTransportEvent += Handle;
-                Transport.Initialize();
-                Engine.EarlyUpdate += Poll;
-            }
+            public Manager() => Framework.Drive(Transport, Handle);
 
+            public NetworkManager Framework { get; } = Add<NetworkManager>();
             public GameObjectsTransport Transport { get; } = Add<GameObjectsTransport>();
             public List<string> Story { get; } = new List<string>();
             public List<byte[]> Data { get; } = new List<byte[]>();
@@ -143,11 +184,6 @@ namespace LibNetcode.Unity.Tests
                 Expect.True(client.Transport.StartClient());
                 Until(() => client.Story.Count > 0 && Story.Count > before);
                 return client;
-            }
-
-            public void Poll()
-            {
-                for (NetworkEvent kind; (kind = Transport.PollEvent(out var id, out var payload, out var time)) != NetworkEvent.Nothing;) Handle(kind, id, payload, time);
             }
 
             public override string ToString() => string.Join(", ", Story);

@@ -23,6 +23,29 @@ namespace LibNetcode.Unity.Tests
 
         public static void ADomainReloadFreesEveryPort() => ExpectAllToEnd(Editor.BeginDomainReload);
 
+        public static void EveryComponentStartsAgainAfterADomainReload()
+        {
+            var (host, client, mirror, gameObjects) = (Host(), Peer(), Add<MirrorTransport>(), Add<GameObjectsTransport>());
+            mirror.Settings.Port = gameObjects.Settings.Port = 0;
+            Editor.ReloadDomain();
+
+            host.CompileSchema = client.CompileSchema = YardSchema.Compile;
+            host.StartHost();
+            client.Settings.Port = host.Session.Port;
+            client.StartClient();
+            Until(() => client.Session.ClientIndex >= 0);
+            mirror.ServerStart();
+            Expect.True(mirror.ServerActive() && gameObjects.StartServer());
+        }
+
+        public static void ADomainReloadKeepsEachSecretAsItWas()
+        {
+            var (peer, key) = (Peer(), Library.NewKey());
+            (peer.Settings.PrivateKey, peer.Settings.Token) = (key, Array.Empty<byte>());
+            Editor.ReloadDomain();
+            Expect.True(peer.Settings.PrivateKey.SequenceEqual(key) && peer.Settings.ObserverKey == null && peer.Settings.Token.Length == 0);
+        }
+
         public static void ADomainReloadLeavesNoThreadAndNoLogHook()
         {
             SessionTests.JoinByRelay(out var relay);
@@ -97,7 +120,7 @@ namespace LibNetcode.Unity.Tests
             Stall(3, () =>
             {
                 mirror.Server.Transport.ServerEarlyUpdate();
-                gameObjects.Client.Poll();
+                gameObjects.Client.Framework.Poll();
                 forsaken.Server.Transport.ServerEarlyUpdate();
             });
             Frames(10);

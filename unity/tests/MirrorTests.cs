@@ -95,6 +95,18 @@ namespace LibNetcode.Unity.Tests
             Expect.Equal(("1 joined from 77", 12UL, 34), (server.ToString(), info.ClientId, (int)info.UserData.ToArray()[0]));
         }
 
+        public static void AMegabyteASecondGetsThroughByDefault()
+        {
+            var (server, client) = Connect();
+            var message = Bytes(1_000_000 / 60);
+            for (var frame = 0; frame < 180; frame++)
+            {
+                client.Transport.ClientSend(message);
+                Frames(1);
+            }
+            Expect.True(server.Data.Count > 170);
+        }
+
         internal static (Manager Server, Manager Client) Connect(Action<ConnectionSettings> change = null)
         {
             var (server, client) = (new Manager(), new Manager());

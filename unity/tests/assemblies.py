@@ -1,6 +1,6 @@
 """assemblies.py PACKAGE [PRESENT ...]: prints what Unity would compile, given the project's other packages and symbols.
 
-Each line is name|references|unsafe option|folder, and comes after those that it refers to.
+A package is given as NAME@VERSION. Each line is name|references|options|folder, and comes after those that it refers to.
 """
 
 import json
@@ -9,9 +9,18 @@ from pathlib import Path
 from typing import Any
 
 
-def is_compiled(definition: dict[str, Any], present: set[str]) -> bool:
-    symbols = present | {rule["define"] for rule in definition.get("versionDefines", []) if rule["name"] in present}
-    return symbols >= set(definition.get("defineConstraints", []))
+def numbers(version: str) -> list[int]:
+    return [int(part) for part in version.split(".") if part]
+
+
+def symbols_for(definition: dict[str, Any], present: set[str]) -> set[str]:
+    """Returns the project's symbols, and those that the assembly defines for packages that are new enough."""
+    packages = dict(name.split("@") for name in present if "@" in name)
+    return {name for name in present if "@" not in name} | {
+        rule["define"]
+        for rule in definition.get("versionDefines", [])
+        if rule["name"] in packages and numbers(packages[rule["name"]]) >= numbers(rule["expression"])
+    }
 
 
 def plan(package: Path, present: set[str]) -> list[tuple[str, str, str, str]]:
@@ -23,9 +32,11 @@ def plan(package: Path, present: set[str]) -> list[tuple[str, str, str, str]]:
             references.append("UnityEngine")
         if definition.get("includePlatforms") == ["Editor"]:
             references.append("UnityEditor")
-        unsafe = "-unsafe+" if definition.get("allowUnsafeCode") else "-unsafe-"
-        if is_compiled(definition, present):
-            steps.append((definition["name"], " ".join(references), unsafe, str(file.parent)))
+        symbols = symbols_for(definition, present)
+        options = ["-unsafe+" if definition.get("allowUnsafeCode") else "-unsafe-"]
+        options += [f"-define:{symbol}" for symbol in sorted(symbols)]
+        if symbols >= set(definition.get("defineConstraints", [])):
+            steps.append((definition["name"], " ".join(references), " ".join(options), str(file.parent)))
     # The name of each of our assemblies extends those of the ones that it refers to.
     return sorted(steps)
 

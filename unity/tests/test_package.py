@@ -123,7 +123,8 @@ class PackageTest(unittest.TestCase):
             return sorted(names - {"LibNetcode", "LibNetcode.Unity", "LibNetcode.Unity.Editor"})
 
         self.assertEqual(extras(), [])
-        self.assertEqual(extras("com.unity.netcode.gameobjects"), ["LibNetcode.Unity.GameObjects"])
-        self.assertEqual(extras("MIRROR", "MIRROR_93_OR_NEWER"), ["LibNetcode.Unity.Mirror"])
-        self.assertEqual(extras("com.unity.modules.physics"), ["LibNetcode.Unity.Physics3D"])
-        self.assertEqual(extras("com.unity.modules.physics2d"), ["LibNetcode.Unity.Physics2D"])
+        self.assertEqual(extras("com.unity.netcode.gameobjects@1.4.0"), [])
+        self.assertEqual(extras("com.unity.netcode.gameobjects@1.5.1"), ["LibNetcode.Unity.GameObjects"])
+        self.assertEqual(extras("MIRROR"), ["LibNetcode.Unity.Mirror"])
+        self.assertEqual(extras("com.unity.modules.physics@1.0.0"), ["LibNetcode.Unity.Physics3D"])
+        self.assertEqual(extras("com.unity.modules.physics2d@1.0.0"), ["LibNetcode.Unity.Physics2D"])

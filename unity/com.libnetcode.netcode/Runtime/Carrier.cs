@@ -37,6 +37,12 @@ namespace LibNetcode.Unity
         /// <summary>The largest message that is not sent in pieces.</summary>
         public const int WholeBytes = 1088;
 
+        /// <summary>
+        /// A transport's default budget. A session's suits records, whose updates can be thinned out, but these frameworks must have
+        /// every message sent. Congestion control still keeps to what the path can carry.
+        /// </summary>
+        public const int BytesPerSecond = 4_000_000;
+
         // The reliable queue has to outlast a peer's scene load, because neither framework can be asked to wait.
         static readonly string SchemaText = $@"
 name: carrier

@@ -56,16 +56,17 @@ namespace LibNetcode.Unity
         [Tooltip("How much of the library's log goes to the console, for the whole process. None leaves the log as it is.")]
         public LogLevel Log = LogLevel.Error;
 
-        // Secrets are properties, so that they are never saved in a scene or shipped in a build.
+        // Secrets are private, so that they are never saved in a scene or shipped in a build.
+        Secret privateKey, observerKey, token;
 
         /// <summary>The key that a server shares with its backend. With none it makes its own, and admits those it invites.</summary>
-        public byte[] PrivateKey { get; set; }
+        public byte[] PrivateKey { get => privateKey.Bytes; set => privateKey.Bytes = value; }
 
         /// <summary>The key under which a server admits the inspector. With none, it admits no observer.</summary>
-        public byte[] ObserverKey { get; set; }
+        public byte[] ObserverKey { get => observerKey.Bytes; set => observerKey.Bytes = value; }
 
         /// <summary>A client's token, from a backend or from <see cref="Session.Invite"/>. Each connection needs a fresh one.</summary>
-        public byte[] Token { get; set; }
+        public byte[] Token { get => token.Bytes; set => token.Bytes = value; }
 
         /// <summary>The id of a local player, by which a save knows it, or of a client with no token, for which 0 picks one at random.</summary>
         public ulong ClientId { get; set; }

@@ -15,7 +15,7 @@ namespace LibNetcode.Unity
         RecordBody body;
 
         // The row from the record's RecordDestroyed or RecordLeftScope event, which is drawn while the instance is despawned.
-        byte[] lastRow;
+        [NonSerialized] byte[] lastRow;
         bool drawsLastRow;
 
         /// <summary>The session's events for this record, such as a field's change or a message that is addressed to it.</summary>

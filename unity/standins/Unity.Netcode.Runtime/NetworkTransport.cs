@@ -8,16 +8,21 @@ namespace Unity.Netcode
 
     public enum NetworkEvent { Data, Connect, Disconnect, TransportFailure, Nothing }
 
-    public class NetworkManager : MonoBehaviour { }
-
     public abstract class NetworkTransport : MonoBehaviour
     {
         public delegate void TransportEventDelegate(NetworkEvent eventType, ulong clientId, ArraySegment<byte> payload, float receiveTime);
+
+        public enum DisconnectEvents
+        {
+            TransportShutdown, Disconnected, ProtocolTimeout, MaxConnectionAttempts, ClosedByRemote, ClosedRemoteConnection, AuthenticationFailure, ProtocolError,
+        }
 
         public event TransportEventDelegate OnTransportEvent;
 
         public abstract ulong ServerClientId { get; }
         public virtual bool IsSupported => true;
+        public DisconnectEvents DisconnectEvent { get; private set; }
+        public string DisconnectEventMessage { get; private set; }
 
         public abstract void Initialize(NetworkManager networkManager = null);
         public abstract bool StartServer();
@@ -28,6 +33,9 @@ namespace Unity.Netcode
         public abstract void DisconnectRemoteClient(ulong clientId);
         public abstract void DisconnectLocalClient();
         public abstract void Shutdown();
+
+        protected void SetDisconnectEvent(DisconnectEvents disconnectEvent, string message = null) =>
+            (DisconnectEvent, DisconnectEventMessage) = (disconnectEvent, message ?? "");
 
         protected void InvokeOnTransportEvent(NetworkEvent eventType, ulong clientId, ArraySegment<byte> payload, float receiveTime) =>
             OnTransportEvent?.Invoke(eventType, clientId, payload, receiveTime);

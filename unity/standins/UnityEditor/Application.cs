@@ -103,6 +103,14 @@ namespace StandIn
             foreach (var behaviour in Engine.Running()) Engine.Message(behaviour, "OnDisable");
         }
 
+        /// <summary>Reloads the scripts, each of which keeps only what the serialiser can carry.</summary>
+        public static void ReloadDomain()
+        {
+            BeginDomainReload();
+            foreach (var script in Engine.Scene.SelectMany(o => o.components).OfType<MonoBehaviour>()) Serialiser.Reload(script);
+            foreach (var behaviour in Engine.Running()) Engine.Message(behaviour, "OnEnable");
+        }
+
         public static EditorWindow OpenWindow(string menuItem)
         {
             Statics().Single(m => m.GetCustomAttribute<MenuItem>()?.menuItem == menuItem).Invoke(null, null);

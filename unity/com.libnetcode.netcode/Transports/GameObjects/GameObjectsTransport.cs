@@ -8,7 +8,7 @@ namespace LibNetcode.Unity
     [AddComponentMenu("libnetcode/Netcode for GameObjects Transport"), DisallowMultipleComponent]
     public sealed class GameObjectsTransport : NetworkTransport
     {
-        public ConnectionSettings Settings = new ConnectionSettings();
+        public ConnectionSettings Settings = new ConnectionSettings { SendBytesPerSecond = Carrier.BytesPerSecond };
 
         readonly Carrier carrier = new Carrier();
 
@@ -28,7 +28,13 @@ namespace LibNetcode.Unity
         /// <summary>Returns a client's id and user data from its token, given its transport id, or null.</summary>
         public ClientInfo? GetClient(ulong transportId) => carrier.GetClient((int)transportId);
 
-        public override void Initialize(NetworkManager networkManager = null) => LastReason = Reason.None;
+        public override void Initialize(NetworkManager networkManager = null)
+        {
+            LastReason = Reason.None;
+
+            // The manager merges a frame's reliable messages into one, up to this size.
+            if (networkManager) networkManager.MaximumFragmentedMessageSize = Math.Min(networkManager.MaximumFragmentedMessageSize, Carrier.MaxReliableBytes);
+        }
 
         // A host's own player never reaches a transport.
         public override bool StartServer() => Open(SessionMode.DedicatedServer);
@@ -38,13 +44,11 @@ namespace LibNetcode.Unity
         public override NetworkEvent PollEvent(out ulong clientId, out ArraySegment<byte> payload, out float receiveTime)
         {
             if (!polling) carrier.Receive();
-            polling = carrier.Poll(out var arrival);
+            Arrival arrival;
+            while ((polling = carrier.Poll(out arrival)) && arrival.Kind == Arrival.Kinds.Disconnected) ReportDisconnect(arrival);
             (clientId, payload, receiveTime) = ((ulong)arrival.Connection, arrival.Data, Time.realtimeSinceStartup);
             if (!polling) return NetworkEvent.Nothing;
-            if (arrival.Kind == Arrival.Kinds.Data) return NetworkEvent.Data;
-            if (arrival.Kind == Arrival.Kinds.Connected) return NetworkEvent.Connect;
-            LastReason = arrival.Reason;
-            return NetworkEvent.Disconnect;
+            return arrival.Kind == Arrival.Kinds.Data ? NetworkEvent.Data : NetworkEvent.Connect;
         }
 
         // Every reliable kind shares one order, as with Unity Transport. The framework's own messages count on that.
@@ -75,6 +79,28 @@ namespace LibNetcode.Unity
             carrier.Stop();
             polling = false;
         }
+
+        // From version 2, the manager polls no more in a frame once a poll has returned a disconnect. Raising it holds nobody up.
+        void ReportDisconnect(Arrival ending)
+        {
+            LastReason = ending.Reason;
+#if LIBNETCODE_DISCONNECT_EVENTS
+            SetDisconnectEvent(EventOf(ending.Reason), ending.Text);
+#endif
+            InvokeOnTransportEvent(NetworkEvent.Disconnect, (ulong)ending.Connection, default, Time.realtimeSinceStartup);
+        }
+
+#if LIBNETCODE_DISCONNECT_EVENTS
+        static DisconnectEvents EventOf(Reason reason) => reason switch
+        {
+            Reason.None => DisconnectEvents.Disconnected,
+            Reason.Left or Reason.Kicked or Reason.ServerClosed or Reason.Replaced or Reason.ServerFull or Reason.Rejected => DisconnectEvents.ClosedByRemote,
+            Reason.TimedOut or Reason.TooSlow => DisconnectEvents.ProtocolTimeout,
+            Reason.NoAnswer or Reason.JoinTimedOut => DisconnectEvents.MaxConnectionAttempts,
+            Reason.TokenExpired => DisconnectEvents.AuthenticationFailure,
+            _ => DisconnectEvents.ProtocolError,
+        };
+#endif
 
         bool Open(SessionMode mode)
         {

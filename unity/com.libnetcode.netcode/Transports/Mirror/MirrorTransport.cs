@@ -1,3 +1,8 @@
+// Each release of Mirror defines only its last year's version symbols, so a new one may have none that this file knows.
+// An old one is told by the old symbols.
+#if (MIRROR_57_0_OR_NEWER || MIRROR_81_OR_NEWER) && !MIRROR_93_OR_NEWER && !MIRROR_96_OR_NEWER
+#warning The Mirror transport of libnetcode needs Mirror 93 or later. If you have that, add MIRROR_93_OR_NEWER to the scripting define symbols.
+#else
 using System;
 using System.Net;
 using Mirror;
@@ -12,7 +17,7 @@ namespace LibNetcode.Unity
         const string Scheme = "netcode";
 
         [Tooltip("A client with no token joins the NetworkManager's address, and not the one here.")]
-        public ConnectionSettings Settings = new ConnectionSettings();
+        public ConnectionSettings Settings = new ConnectionSettings { SendBytesPerSecond = Carrier.BytesPerSecond };
 
         readonly Carrier server = new Carrier(), client = new Carrier();
 
@@ -180,3 +185,4 @@ namespace LibNetcode.Unity
         void OnDestroy() => Shutdown();
     }
 }
+#endif

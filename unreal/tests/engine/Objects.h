@@ -244,6 +244,12 @@ private:
 	std::vector<std::unique_ptr<UActorComponent>> Components;
 };
 
+class AInfo : public AActor
+{
+protected:
+	using Super = AInfo;
+};
+
 inline UWorld* UActorComponent::GetWorld() const
 {
 	return Owner->GetWorld();

@@ -71,34 +71,34 @@ public:
 	UFUNCTION(BlueprintPure, Category = "Netcode|Fields")
 	static TArray<uint8> GetBytes(const FNetcodeFields& Fields, FName Name);
 
-	UFUNCTION(BlueprintCallable, Category = "Netcode|Fields")
+	UFUNCTION(BlueprintCallable, Category = "Netcode|Fields", meta = (AutoCreateRefTerm = "Value"))
 	static bool SetBytes(const FNetcodeFields& Fields, FName Name, const TArray<uint8>& Value);
 
 	/** A vector as the schema has it. With two components, Z is 0. */
 	UFUNCTION(BlueprintPure, Category = "Netcode|Fields")
 	static FVector GetVector(const FNetcodeFields& Fields, FName Name);
 
-	UFUNCTION(BlueprintCallable, Category = "Netcode|Fields")
+	UFUNCTION(BlueprintCallable, Category = "Netcode|Fields", meta = (AutoCreateRefTerm = "Value"))
 	static bool SetVector(const FNetcodeFields& Fields, FName Name, const FVector& Value);
 
 	/** A location or a velocity, in Unreal's units and axes. */
 	UFUNCTION(BlueprintPure, Category = "Netcode|Fields")
 	static FVector GetLocation(const FNetcodeFields& Fields, FName Name);
 
-	UFUNCTION(BlueprintCallable, Category = "Netcode|Fields")
+	UFUNCTION(BlueprintCallable, Category = "Netcode|Fields", meta = (AutoCreateRefTerm = "Value"))
 	static bool SetLocation(const FNetcodeFields& Fields, FName Name, const FVector& Value);
 
 	/** A vector in Unreal's axes, which is not scaled. */
 	UFUNCTION(BlueprintPure, Category = "Netcode|Fields")
 	static FVector GetDirection(const FNetcodeFields& Fields, FName Name);
 
-	UFUNCTION(BlueprintCallable, Category = "Netcode|Fields")
+	UFUNCTION(BlueprintCallable, Category = "Netcode|Fields", meta = (AutoCreateRefTerm = "Value"))
 	static bool SetDirection(const FNetcodeFields& Fields, FName Name, const FVector& Value);
 
 	/** A quat, or an angle from the schema's X towards its Y, in Unreal's axes. */
 	UFUNCTION(BlueprintPure, Category = "Netcode|Fields")
 	static FRotator GetRotation(const FNetcodeFields& Fields, FName Name);
 
-	UFUNCTION(BlueprintCallable, Category = "Netcode|Fields")
+	UFUNCTION(BlueprintCallable, Category = "Netcode|Fields", meta = (AutoCreateRefTerm = "Value"))
 	static bool SetRotation(const FNetcodeFields& Fields, FName Name, const FRotator& Value);
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "CoreMinimal.h"
-#include "GameFramework/Actor.h"
+#include "GameFramework/Info.h"
 #include "Templates/SubclassOf.h"
 #include "NetcodeSpawner.generated.h"
 
@@ -15,9 +15,11 @@ struct Event;
 /**
  * Place one in a map. It keeps an actor for each record that is being drawn, unless that already has one. An actor
  * learns of its record through a UNetcodeRecordComponent.
+ *
+ * As an AInfo it has an icon in the editor and no place in the world, so World Partition does not stream it out.
  */
-UCLASS()
-class NETCODERUNTIME_API ANetcodeSpawner : public AActor
+UCLASS(Blueprintable)
+class NETCODERUNTIME_API ANetcodeSpawner : public AInfo
 {
 	GENERATED_BODY()
 

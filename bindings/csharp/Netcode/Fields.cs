@@ -64,11 +64,18 @@ namespace LibNetcode
     public static class Elements
     {
         /// <summary>Returns those that begin at one, without the copy that C# would make of a read-only struct.</summary>
-        public static unsafe ReadOnlySpan<T> From<T>(in T first, int count)
+        public static ReadOnlySpan<T> From<T>(in T first, int count)
+            where T : unmanaged => MemoryMarshal.CreateReadOnlySpan(ref Unlock(in first), count);
+
+        /// <summary>
+        /// Returns a read-only element as the reference from which a span is made. From C# 11, a struct may return a span of its own
+        /// field only if it calls <see cref="MemoryMarshal"/> itself.
+        /// </summary>
+        public static unsafe ref T Unlock<T>(in T element)
             where T : unmanaged
         {
-            // The span has a reference, which follows the struct if the collector moves it afterwards.
-            fixed (T* pinned = &first) return MemoryMarshal.CreateReadOnlySpan(ref *pinned, count);
+            // The reference follows the struct if the collector moves it afterwards.
+            fixed (T* pinned = &element) return ref *pinned;
         }
 
         /// <summary>Returns a list's new count, or throws if the count does not fit the list.</summary>

@@ -49,6 +49,16 @@ var outputs = map[string]func(*api) string{
 	godotScripts + "record_base.gd":  godotRecord,
 	godotScripts + "session_base.gd": godotSession,
 	godotScripts + "tick.gd":         godotTick,
+
+	o3deCode + "Include/LibNetcode/Structs.g.h":       o3deStructsHeader,
+	o3deCode + "Include/LibNetcode/SessionCalls.g.h":  o3deRequestsHeader,
+	o3deCode + "Include/LibNetcode/SessionEvents.g.h": o3deEventsHeader,
+	o3deCode + "Source/Structs.g.cpp":                 o3deStructsSource,
+	o3deCode + "Source/ReflectStructs.g.cpp":          o3deStructsReflection,
+	o3deCode + "Source/SessionForwarder.g.h":          o3deForwarderHeader,
+	o3deCode + "Source/SessionForwarder.g.cpp":        o3deForwarder,
+	o3deCode + "Source/SessionCalls.g.inl":            o3deRequestEvents,
+	o3deCode + "Source/SessionEvents.g.inl":           o3deEventsList,
 }
 
 func main() {

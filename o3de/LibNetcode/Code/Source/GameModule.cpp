@@ -1,0 +1,3 @@
+#include "GemModule.h"
+
+AZ_DECLARE_MODULE_CLASS(Gem_LibNetcode, LibNetcode::GemModule)

@@ -1,0 +1,18 @@
+set(FILES
+    Include/LibNetcode/Bytes.h
+    Include/LibNetcode/Fields.h
+    Include/LibNetcode/RecordBus.h
+    Include/LibNetcode/SessionBus.h
+    Include/LibNetcode/SessionCalls.g.h
+    Include/LibNetcode/SessionEvents.g.h
+    Include/LibNetcode/Structs.g.h
+    Source/Bytes.cpp
+    Source/Convert.cpp
+    Source/Convert.h
+    Source/Errors.cpp
+    Source/Errors.h
+    Source/Fields.cpp
+    Source/Layout.cpp
+    Source/Layout.h
+    Source/Structs.g.cpp
+)

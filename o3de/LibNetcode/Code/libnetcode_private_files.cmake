@@ -1,0 +1,28 @@
+set(FILES
+    Source/Game.cpp
+    Source/Game.h
+    Source/GemModule.cpp
+    Source/GemModule.h
+    Source/RecordComponent.cpp
+    Source/RecordComponent.h
+    Source/RecordTransformComponent.cpp
+    Source/RecordTransformComponent.h
+    Source/Reflection.h
+    Source/ReflectRecords.cpp
+    Source/ReflectSession.cpp
+    Source/ReflectStructs.g.cpp
+    Source/ReflectValues.cpp
+    Source/SessionCalls.g.inl
+    Source/SessionComponent.cpp
+    Source/SessionComponent.h
+    Source/SessionEvents.g.inl
+    Source/SessionForwarder.g.cpp
+    Source/SessionForwarder.g.h
+    Source/SessionMessages.cpp
+    Source/SessionNotifications.inl
+    Source/SessionRecords.cpp
+    Source/SpawnerComponent.cpp
+    Source/SpawnerComponent.h
+    Source/SystemComponent.cpp
+    Source/SystemComponent.h
+)

@@ -46,8 +46,9 @@ await test("a stream goes to the server under loss, and comes back whole", async
 await test("a stream is written in pieces, and its echo is resumed", async (t) => {
   const { voyage, session } = await Voyage.start(t);
   const upload = session.streams.open("live");
-  for (let written = 0; written < FILE.length; await voyage.run(1)) {
+  for (let written = 0; written < FILE.length;) {
     written += session.streams.write(upload, FILE.subarray(written));
+    await voyage.run(1);
   }
   assert.ok(session.streams.progress(upload) > 0);
   session.streams.finish(upload);

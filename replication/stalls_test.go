@@ -127,7 +127,7 @@ func TestALargeViewThatChangesOnItsWayIsCompleteWhenItSaysSo(t *testing.T) {
 func TestClientsThatConnectAtOnceAreAdmittedInTurns(t *testing.T) {
 	g := newGame(t, 1, bodySchema, slots(100))
 	g.SetConditions(wan)
-	require.LessOrEqual(t, g.dialAll(100), 16)
+	require.LessOrEqual(t, g.dialAll(100), 12)
 	require.Less(t, g.Now, time.Second)
 }
 

@@ -120,6 +120,13 @@ func (v *Viewer) appendCandidates(slots []int32, scratch *Scratch, scope *TypeSc
 		return append(slots, ts.Altered...)
 	}
 
+	if v.isShutOut(ts) {
+		if len(scope.members) > 0 {
+			slots = scope.admitted.Append(slots)
+		}
+		return slots
+	}
+
 	// The search finds the records that matter because they are near. These are the others.
 	checksAll := v.changed || v.scopeChanged
 	manyAltered := len(ts.Altered) > len(scope.members)+len(scope.Owned)
@@ -142,7 +149,7 @@ func (v *Viewer) appendCandidates(slots []int32, scratch *Scratch, scope *TypeSc
 			}
 		}
 	}
-	if (checksAll || v.viewpointMoved || ts.HasChanges) && !v.isShutOut(ts) {
+	if checksAll || v.viewpointMoved || ts.HasChanges {
 		slots = v.appendCrossed(slots, scratch, scope, ts)
 	}
 	return slots

@@ -6,11 +6,11 @@ import (
 	"github.com/libnetcode/libnetcode/replication/internal/join"
 )
 
-// A connection's first payload has its hello, which costs a key exchange: as much as ten clients cost in a steady frame. So when many
+// A connection's first payload has its hello, which costs a key exchange, and its first view of the world follows. So when many
 // connect at once, their hellos are read a few in each frame, in order of arrival.
 
 const (
-	hellosPerFrame = 16
+	hellosPerFrame = 12
 	// maxHeldPayloads is how many payloads are kept for a connection that awaits its turn. Any more are as if lost.
 	maxHeldPayloads = 4
 )

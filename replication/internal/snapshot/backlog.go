@@ -17,10 +17,10 @@ import (
 
 const (
 	// entriesPerFrame is how many records may be given send states in one frame, for all of a server's clients together.
-	entriesPerFrame = 96 << 10
-	// One client's share of those is at least what the default budget can carry in a tick, and at most what the client can apply
+	entriesPerFrame = 64 << 10
+	// One client's share of those is at least about what the default budget can carry in a tick, and at most what the client can apply
 	// without a stall of its own.
-	minEntries = 384
+	minEntries = 256
 	maxEntries = 8192
 )
 

@@ -24,9 +24,13 @@ const (
 	// TombstoneWork is for making a record's tombstone and replacing the record, and sendWork for sending one client its last state.
 	TombstoneWork Work = 256
 	sendWork      Work = 64
-	// clientWork is the least for one client. So a full server's clients start the next level over a few frames, and not all in one.
-	clientWork = WorkPerFrame / 24
 )
+
+// startWork is the least that a client with some number of send states is charged. Its start of the next level is likely to cost in
+// proportion, so this makes a full server's clients start in turns.
+func startWork(states int) Work {
+	return max(WorkPerFrame/64, Work(min(states, minEntries))*WorkPerFrame/(12*minEntries))
+}
 
 // LastStates is the tombstones of the records that are about to be removed, by type. All senders share it.
 type LastStates []LastStatesOfType
@@ -66,7 +70,8 @@ type pastLevel struct {
 	frames ring.Ring[sentFrame] // only the oldest, which gives the horizon of acks
 	groups []sendStates         // by group; nil until [Sender.EndLevel] has moved them here
 
-	last LastStates
+	last      LastStates
+	startWork Work
 	// The next record to consider is of this type, and at this position in its send states.
 	recordType, next int
 }
@@ -90,10 +95,11 @@ func (s *Sender) BeginLastStates(scratch *Scratch, last LastStates, workLeft *Wo
 	}
 	s.scratch = scratch
 	last = last[:min(len(last), len(s.types))]
-	work := clientWork
+	states := 0
 	for i := range last {
-		work += sendWork * Work(min(len(s.types[i].groups[0].states), len(last[i].tombstones)))
+		states += min(len(s.types[i].groups[0].states), len(last[i].tombstones))
 	}
+	work := max(startWork(states), sendWork*Work(states))
 	isNow := work <= *workLeft
 	for i := range last {
 		v := &s.types[i]
@@ -112,7 +118,7 @@ func (s *Sender) BeginLastStates(scratch *Scratch, last LastStates, workLeft *Wo
 		*workLeft -= work
 		return
 	}
-	s.levelEnd.past = &pastLevel{viewer: s.viewer.CopyForTombstones(), tick: s.tick, last: last}
+	s.levelEnd.past = &pastLevel{viewer: s.viewer.CopyForTombstones(), tick: s.tick, last: last, startWork: startWork(states)}
 	if oldest := s.frames.Front(); oldest != nil {
 		s.levelEnd.past.frames.Push(*oldest)
 	}
@@ -161,7 +167,7 @@ func (s *Sender) ContinueLastStates(scratch *Scratch, workLeft *Work) {
 	if past.recordType == len(past.last) {
 		past.giveBackMemory(s)
 		s.levelEnd.past = nil
-		work = max(work, clientWork)
+		work = max(work, past.startWork)
 	}
 	*workLeft -= work
 }

@@ -41,6 +41,7 @@ codes! {
         ServerFull = NETCODE_REFUSED_SERVER_FULL,
         TooFast = NETCODE_REFUSED_TOO_FAST,
         NotLocal = NETCODE_REFUSED_NOT_LOCAL,
+        Flood = NETCODE_REFUSED_FLOOD,
     }
 }
 

@@ -15,6 +15,9 @@ func TestEachBindingsSampleIsPartOfAProgram(t *testing.T) {
 		programs       []string
 	}{
 		{"rust.md", "rust", []string{"../bindings/rust/arena/src/main.rs", "../bindings/rust/tests/tests/prediction.rs"}},
+		{"bevy.md", "rust", []string{"../bindings/rust/bevy/walk/build.rs", "../bindings/rust/bevy/*/src/*.rs"}},
+		{"bevy.md", "yaml", []string{"../bindings/rust/bevy/walk/walk.yaml"}},
+		{"macroquad.md", "rust", []string{"../bindings/rust/macroquad/src/*.rs"}},
 		{"unreal.md", "cpp", []string{"../unreal/sample/ArenaClient.cpp"}},
 		{"backend.md", "csharp", []string{"../bindings/csharp/Sample/Backend.cs"}},
 	} {

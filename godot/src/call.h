@@ -60,7 +60,12 @@ const char *last_failure_message(void);
 
 static inline bool ok(const struct call *call) { return call->code == NETCODE_ERROR_NONE; }
 
-__attribute__((format(printf, 3, 4))) void fail(struct call *call, int code, const char *format, ...);
+#ifdef __MINGW32__
+#define PRINTF_FORMAT gnu_printf /* which MinGW's own printf follows in C11 */
+#else
+#define PRINTF_FORMAT printf
+#endif
+__attribute__((format(PRINTF_FORMAT, 3, 4))) void fail(struct call *call, int code, const char *format, ...);
 #define REFUSE(call, ...) fail(call, NETCODE_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
 
 /* Takes the library's error unless its function has succeeded. Returns ok(). */

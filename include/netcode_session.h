@@ -1264,9 +1264,9 @@ struct netcode_outgoing_t {
     const struct netcode_send_options_t *options;
 };
 
-/* Sends many messages in one call. This is faster for small messages, where entering the library costs more than the
- * message does. Returns how many messages were queued, and never -1. If that is less than count, the next message
- * failed, and netcode_last_error says why. */
+/* Sends many messages in one call. This is faster for small messages with many different recipients, types or keys,
+ * or that are addressed to records. Returns how many messages were queued, and never -1. If that is less than count,
+ * the next message failed, and netcode_last_error says why. */
 NETCODE_API int netcode_session_send_batch(struct netcode_session_t *session, const struct netcode_outgoing_t *batch,
                                            int count);
 

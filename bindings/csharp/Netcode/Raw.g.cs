@@ -1353,9 +1353,9 @@ namespace LibNetcode
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int netcode_message_send(SafeHandle @session, int @to, int @message_type, void* @fields, UIntPtr @bytes, SendOptions* @options);
 
-        /// <summary>Sends many messages in one call. This is faster for small messages, where entering the library costs more than the
-        /// message does. Returns how many messages were queued, and never -1. If that is less than count, the next message
-        /// failed, and netcode_last_error says why.</summary>
+        /// <summary>Sends many messages in one call. This is faster for small messages with many different recipients, types or keys,
+        /// or that are addressed to records. Returns how many messages were queued, and never -1. If that is less than count,
+        /// the next message failed, and netcode_last_error says why.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int netcode_session_send_batch(SafeHandle @session, RawOutgoing* @batch, int @count);
 

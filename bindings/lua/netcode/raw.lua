@@ -1246,9 +1246,9 @@ int netcode_channel_space(struct netcode_session_t *session, int to, int channel
 // Sends a typed message, which arrives as a MESSAGE event. fields is the message's struct, and bytes is its sizeof,
 // or 0 if the message has no fields. Queues and errors are as for netcode_channel_send.
 int netcode_message_send(struct netcode_session_t *session, int to, int message_type, const void *fields, size_t bytes, const struct netcode_send_options_t *options);
-// Sends many messages in one call. This is faster for small messages, where entering the library costs more than the
-// message does. Returns how many messages were queued, and never -1. If that is less than count, the next message
-// failed, and netcode_last_error says why.
+// Sends many messages in one call. This is faster for small messages with many different recipients, types or keys,
+// or that are addressed to records. Returns how many messages were queued, and never -1. If that is less than count,
+// the next message failed, and netcode_last_error says why.
 int netcode_session_send_batch(struct netcode_session_t *session, const struct netcode_outgoing_t *batch, int count);
 // Sends one peer a message that has a response in the schema. Returns a request_id, and exactly one RESPONSE or
 // REQUEST_FAILED event with that id follows. Up to 1,024 requests can wait on each peer. The arguments are as for

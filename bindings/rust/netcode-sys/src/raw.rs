@@ -2325,9 +2325,9 @@ unsafe extern "C" {
     /// Sends a typed message, which arrives as a MESSAGE event. fields is the message's struct, and bytes is its sizeof,
     /// or 0 if the message has no fields. Queues and errors are as for netcode_channel_send.
     pub fn netcode_message_send(session: *mut netcode_session_t, to: c_int, message_type: c_int, fields: *const c_void, bytes: usize, options: *const netcode_send_options_t) -> c_int;
-    /// Sends many messages in one call. This is faster for small messages, where entering the library costs more than the
-    /// message does. Returns how many messages were queued, and never -1. If that is less than count, the next message
-    /// failed, and netcode_last_error says why.
+    /// Sends many messages in one call. This is faster for small messages with many different recipients, types or keys,
+    /// or that are addressed to records. Returns how many messages were queued, and never -1. If that is less than count,
+    /// the next message failed, and netcode_last_error says why.
     pub fn netcode_session_send_batch(session: *mut netcode_session_t, batch: *const netcode_outgoing_t, count: c_int) -> c_int;
     /// Sends one peer a message that has a response in the schema. Returns a request_id, and exactly one RESPONSE or
     /// REQUEST_FAILED event with that id follows. Up to 1,024 requests can wait on each peer. The arguments are as for

@@ -128,7 +128,7 @@ type Config struct {
 	AllowInsecureJoins bool
 
 	Environment netcode.Environment
-	// Workers share out a server's encoding, encrypting and sending. Nil does it all on the caller's goroutine.
+	// Workers share out a server's capturing, encoding, encrypting and sending. Nil does it all on the caller's goroutine.
 	Workers Workers
 
 	capi capihook.SessionConfig

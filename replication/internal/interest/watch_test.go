@@ -45,7 +45,8 @@ func TestTheScopeIsExactAtEveryTickBetweenSearches(t *testing.T) {
 		}
 
 		for tick := range 1500 {
-			switch unit := &units[random.IntN(len(units))]; random.IntN(12) {
+			unit := &units[random.IntN(len(units))]
+			switch random.IntN(12) {
 			case 0:
 				unit.at = newWalker(0).at
 			case 1:

@@ -224,7 +224,7 @@ func (m *godotMethod) writeScript(h *godotHelp) {
 			doc += godotKeys("[param "+passed[i]+"] may have these keys:", argument.keys)
 		}
 		if argument.name == "path" {
-			passed[i] = "ProjectSettings.globalize_path(path)"
+			passed[i] = "ProjectSettings.globalize_path(path)" //nolint:misspell // that is the name of Godot's method
 		}
 	}
 	if m.class() == godotRecordClass {

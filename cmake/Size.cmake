@@ -26,20 +26,26 @@ foreach(name GOVERSION GOROOT GOMODCACHE)
   string(REPLACE "\\" / go_${name} "${go_${name}}")
 endforeach()
 
-# Of crypto/ecdh, the libraries use only X25519, but a self-test keeps P-256 and its table linked. So the files of the NIST curves are
-# left out, and any use of them fails to compile. ICE needs them, and Go allows no overlay on a toolchain that is in its module cache.
-set(without_nist_curves)
+# Go's FIPS 140 mode and its self-tests keep AES, SHA-3, SHA-512 and P-256 linked, which the libraries never use. The files in crypto/
+# leave them out, and change no algorithm. ICE needs them, and Go allows no overlay on a toolchain that is in its module cache.
+set(less_crypto)
 string(FIND "${go_GOROOT}" "${go_GOMODCACHE}/" root_in_cache)
 if(go_GOVERSION MATCHES "^go1\\.26" AND NOT NETCODE_ICE AND NOT root_in_cache EQUAL 0)
-  file(WRITE "${PROJECT_BINARY_DIR}/go/nist_keys.go" "package ecdh\n\ntype PublicKey struct{}\ntype PrivateKey struct{}\n")
-  set(without_nist_curves "\
-    \"${go_GOROOT}/src/crypto/ecdh/nist.go\": \"\",\
-    \"${go_GOROOT}/src/crypto/internal/fips140/ecdh/cast.go\": \"\",\
-    \"${go_GOROOT}/src/crypto/internal/fips140/ecdh/ecdh.go\": \"${PROJECT_BINARY_DIR}/go/nist_keys.go\",")
+  # Each file of Go's, and what takes its place, if anything does.
+  foreach(entry ecdh/nist.go internal/fips140/ecdh/cast.go internal/fips140/ecdh/ecdh.go=ecdh
+      internal/fips140/cast.go internal/fips140/fips140.go=fips140 internal/fips140hash/hash.go=fips140hash
+      internal/fips140/drbg/cast.go internal/fips140/drbg/entropy_fips140.go internal/fips140/drbg/ctrdrbg.go=drbg)
+    string(REGEX MATCH "^([^=]+)=?(.*)" entry "${entry}")
+    set(replacement)
+    if(CMAKE_MATCH_2)
+      set(replacement "${CMAKE_CURRENT_LIST_DIR}/crypto/${CMAKE_MATCH_2}.go.in")
+    endif()
+    string(APPEND less_crypto "\"${go_GOROOT}/src/crypto/${CMAKE_MATCH_1}\": \"${replacement}\", ")
+  endforeach()
 endif()
 
 add_custom_target(netcode_go_sources
-  COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DOUTPUT=${PROJECT_BINARY_DIR}/go" "-DENTRIES=${without_nist_curves}"
+  COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DOUTPUT=${PROJECT_BINARY_DIR}/go" "-DENTRIES=${less_crypto}"
     -P "${CMAKE_CURRENT_LIST_DIR}/ShortModulePath.cmake"
   VERBATIM)
 
@@ -49,7 +55,7 @@ set(go_size_flags "-overlay=${PROJECT_BINARY_DIR}/go/short.json" -gcflags=all=${
 
 # A frame spends next to no time in these packages, so they are not inlined. Measure before adding one: many packages grow without inlining.
 # A package takes only the last -gcflags that matches it.
-foreach(package crypto/internal/... fmt os path/filepath reflect strconv strings syscall time unicode
+foreach(package crypto/internal/fips140/edwards25519/field fmt os path/filepath reflect strconv strings syscall time unicode
     internal/bisect internal/godebug internal/poll internal/runtime/cgroup internal/strconv internal/syscall/...
     lnc/libyaml lnc/document lnc/save lnc/migration lnc/observer lnc/placed lnc/playback lnc/replay lnc/capi/internal/streamfile)
   list(APPEND go_size_flags "-gcflags=${package}=${short_names} -l")

@@ -6,7 +6,7 @@ MAKEFLAGS += --no-print-directory
 # Property tests draw the same cases at every run. Set another seed to try others.
 export RAPID_SEED ?= 1
 
-.PHONY: all configure demo play island quick test test-go test-c test-bindings soak fuzz bench package current-dist nuget unity unreal install clean
+.PHONY: all configure demo play island quick test test-go test-c test-bindings soak fuzz bench package current-dist nuget unity unreal godot o3de engines install clean
 
 all: configure
 	@cmake --build $(BUILD) --parallel $(JOBS) --target netcode_library netcode_tool
@@ -51,6 +51,10 @@ test-bindings: configure current-dist
 	@cmake --build $(BUILD) --parallel $(JOBS)
 	@BUILD=$(BUILD) bindings/check $(SUITES)
 
+# The suites that download or compile an engine, which takes too long for `make test`.
+engines:
+	@$(MAKE) test-bindings SUITES="$(or $(SUITES),godot bindings/rust/macroquad bindings/rust/bevy o3de)"
+
 # Plays simulated games, from the seed SEED on, until HOURS of game time have passed. An hour takes some seconds.
 soak:
 	cd replication/internal/soak && go test -timeout 0 -run TestSoak -soak.hours $(or $(HOURS),1) $(if $(SEED),-soak.seed $(SEED)) $(if $(GAME),-soak.game $(GAME))
@@ -72,7 +76,7 @@ current-dist:
 nuget: all current-dist
 	@BUILD=$(abspath $(BUILD)) bindings/csharp/package
 
-unity unreal: all current-dist
+unity unreal godot o3de: all current-dist
 	@BUILD=$(abspath $(BUILD)) $@/package
 
 install: all

@@ -27,7 +27,11 @@ var o3deFlags = strings.Fields(`in granted present resume replay ready is_cut la
 	check_hashes wait_for_ready production ice relay_only loopback`)
 
 // o3deWideIDs can use all 64 bits. A script's numbers are doubles, so it has these as text.
-var o3deWideIDs = strings.Fields("client_id local_client_id protocol_id host_handle build key from")
+var o3deWideIDs = strings.Fields("client_id local_client_id protocol_id host_handle build key from request_id stream_id link")
+
+// o3deReturnsWideID are the functions that return the id of a request, a stream or a link.
+var o3deReturnsWideID = strings.Fields(`netcode_record_request_create netcode_session_save_file netcode_session_save_in_background
+	netcode_stream_open netcode_stream_open_file netcode_ice_offer netcode_ice_answer`)
 
 // o3deLookUps are the parameters that a script gives by their names in the schema, with the Game method that finds each.
 var o3deLookUps = map[string]string{"type": "FindRecordType", "record_type": "FindRecordType", "channel": "FindChannel", "role": "FindRole"}
@@ -181,6 +185,9 @@ func (r *o3deRequest) addResult() bool {
 	case r.pointers == 1 && isStruct:
 		r.returns, r.failure = value.name, "{}"
 		r.result = "FromPointer(%s)"
+	case slices.Contains(o3deReturnsWideID, r.name):
+		r.returns, r.failure = "AZStd::string", `"0"`
+		r.result = "FromC(%s)"
 	case r.pointers > 0 || o3deNumbers[r.base] == "":
 		return false
 	case r.base == "int" && !strings.HasPrefix(r.request, "Get") && !slices.Contains(returnsCount, r.name):

@@ -135,12 +135,14 @@ function tests.messages_requests_and_bytes_arrive_and_can_be_kept()
     end
     local ask = Session.NewMessage(client, "Ask")
     ask:SetNumber("number", 21)
+    -- Two requests' ids differ only in bits that a number would lose.
+    Session.SendRequest(client, NetcodeTo_Server, ask, NetcodeSendOptions())
     local request = Session.SendRequest(client, NetcodeTo_Server, ask, NetcodeSendOptions())
     assert(Session.SendBytes(client, NetcodeTo_Server, "chat", NetcodeBytes.FromHex("00ff00")))
     frames(20)
     collectgarbage()
     equal("Say hello again", heard[1].MessageType .. " " .. heard[1].Fields:GetText("text") .. " " .. heard[2].Fields:GetText("text"))
-    assert(answers[1].RequestId == request and answers[1].Fields:GetNumber("double") == 42)
+    assert(#answers == 2 and answers[2].RequestId == request and answers[2].Fields:GetNumber("double") == 42)
     assert(raw[1].Data:ToBase64() == "AP8A" and raw[1].Channel == Session.FindChannel(host, "chat"))
 
     assert(not Session.Send(host, 1, Session.NewInput(host)))

@@ -87,8 +87,8 @@ namespace LibNetcode
         bool SendWithOptions(int to, const Fields& message, const SendOptions& options) override;
         bool SendBytes(int to, const AZStd::string& channel, const Bytes& data) override;
         bool SendBytesWithOptions(int to, const AZStd::string& channel, const Bytes& data, const SendOptions& options) override;
-        AZ::u64 SendRequest(int to, const Fields& message, const SendOptions& options) override;
-        bool Respond(AZ::u64 requestId, const Fields& response) override;
+        AZStd::string SendRequest(int to, const Fields& message, const SendOptions& options) override;
+        bool Respond(const AZStd::string& requestId, const Fields& response) override;
         int GetAllBut(int clientIndex) override;
         int FindChannel(const AZStd::string& channel) override;
 

@@ -99,24 +99,26 @@ namespace LibNetcode
         return netcode_session_shutdown(game->Handle(), code, TextOrNull(text), seconds) != 0;
     }
 
-    bool SessionForwarder::Admit(AZ::u64 requestId)
+    bool SessionForwarder::Admit(const AZStd::string& requestId)
     {
         Game* game = RequireGame();
-        if (!game)
+        uint64_t cRequestId{};
+        if (!game || !ToC(requestId, cRequestId))
         {
             return false;
         }
-        return netcode_session_admit(game->Handle(), requestId) != 0;
+        return netcode_session_admit(game->Handle(), cRequestId) != 0;
     }
 
-    bool SessionForwarder::Reject(AZ::u64 requestId, int code, const AZStd::string& text)
+    bool SessionForwarder::Reject(const AZStd::string& requestId, int code, const AZStd::string& text)
     {
         Game* game = RequireGame();
-        if (!game)
+        uint64_t cRequestId{};
+        if (!game || !ToC(requestId, cRequestId))
         {
             return false;
         }
-        return netcode_session_reject(game->Handle(), requestId, code, TextOrNull(text)) != 0;
+        return netcode_session_reject(game->Handle(), cRequestId, code, TextOrNull(text)) != 0;
     }
 
     int SessionForwarder::GetClientIndex()
@@ -501,15 +503,15 @@ namespace LibNetcode
         return netcode_record_release_authority(game->Handle(), id) != 0;
     }
 
-    AZ::u64 SessionForwarder::RequestRecordCreate(const AZStd::string& type)
+    AZStd::string SessionForwarder::RequestRecordCreate(const AZStd::string& type)
     {
         Game* game = RequireGame();
         int cType{};
         if (!game || !game->FindRecordType(type, cType))
         {
-            return 0;
+            return "0";
         }
-        return netcode_record_request_create(game->Handle(), cType);
+        return FromC(netcode_record_request_create(game->Handle(), cType));
     }
 
     bool SessionForwarder::RequestRecordDestroy(AZ::u64 id)
@@ -533,24 +535,24 @@ namespace LibNetcode
         return ToBytes(netcode_session_save(game->Handle(), &output), output);
     }
 
-    AZ::u64 SessionForwarder::SaveFile(const AZStd::string& path)
+    AZStd::string SessionForwarder::SaveFile(const AZStd::string& path)
     {
         Game* game = RequireGame();
         if (!game)
         {
-            return 0;
+            return "0";
         }
-        return netcode_session_save_file(game->Handle(), ResolvePath(path).c_str());
+        return FromC(netcode_session_save_file(game->Handle(), ResolvePath(path).c_str()));
     }
 
-    AZ::u64 SessionForwarder::SaveInBackground()
+    AZStd::string SessionForwarder::SaveInBackground()
     {
         Game* game = RequireGame();
         if (!game)
         {
-            return 0;
+            return "0";
         }
-        return netcode_session_save_in_background(game->Handle());
+        return FromC(netcode_session_save_in_background(game->Handle()));
     }
 
     bool SessionForwarder::Load(const Bytes& save)
@@ -752,84 +754,90 @@ namespace LibNetcode
         return netcode_channel_space(game->Handle(), to, cChannel);
     }
 
-    AZ::u64 SessionForwarder::OpenStreamFile(int to, const AZStd::string& name, const AZStd::string& path)
+    AZStd::string SessionForwarder::OpenStreamFile(int to, const AZStd::string& name, const AZStd::string& path)
     {
         Game* game = RequireGame();
         if (!game)
         {
-            return 0;
+            return "0";
         }
-        return netcode_stream_open_file(game->Handle(), to, TextOrNull(name), ResolvePath(path).c_str());
+        return FromC(netcode_stream_open_file(game->Handle(), to, TextOrNull(name), ResolvePath(path).c_str()));
     }
 
-    AZ::u64 SessionForwarder::OpenStream(int to, const AZStd::string& name, AZ::s64 size)
+    AZStd::string SessionForwarder::OpenStream(int to, const AZStd::string& name, AZ::s64 size)
     {
         Game* game = RequireGame();
         if (!game)
         {
-            return 0;
+            return "0";
         }
-        return netcode_stream_open(game->Handle(), to, TextOrNull(name), size);
+        return FromC(netcode_stream_open(game->Handle(), to, TextOrNull(name), size));
     }
 
-    AZ::s64 SessionForwarder::WriteStream(AZ::u64 streamId, const Bytes& data)
+    AZ::s64 SessionForwarder::WriteStream(const AZStd::string& streamId, const Bytes& data)
     {
         Game* game = RequireGame();
-        if (!game)
+        uint64_t cStreamId{};
+        if (!game || !ToC(streamId, cStreamId))
         {
             return -1;
         }
-        return netcode_stream_write(game->Handle(), streamId, data.GetData(), data.GetSize());
+        return netcode_stream_write(game->Handle(), cStreamId, data.GetData(), data.GetSize());
     }
 
-    bool SessionForwarder::FinishStream(AZ::u64 streamId)
+    bool SessionForwarder::FinishStream(const AZStd::string& streamId)
     {
         Game* game = RequireGame();
-        if (!game)
+        uint64_t cStreamId{};
+        if (!game || !ToC(streamId, cStreamId))
         {
             return false;
         }
-        return netcode_stream_finish(game->Handle(), streamId) != 0;
+        return netcode_stream_finish(game->Handle(), cStreamId) != 0;
     }
 
-    bool SessionForwarder::AcceptStreamFile(AZ::u64 streamId, const AZStd::string& path, bool resume)
+    bool SessionForwarder::AcceptStreamFile(const AZStd::string& streamId, const AZStd::string& path, bool resume)
     {
         Game* game = RequireGame();
-        if (!game)
+        uint64_t cStreamId{};
+        if (!game || !ToC(streamId, cStreamId))
         {
             return false;
         }
-        return netcode_stream_accept_file(game->Handle(), streamId, ResolvePath(path).c_str(), resume) != 0;
+        return netcode_stream_accept_file(game->Handle(), cStreamId, ResolvePath(path).c_str(), resume) != 0;
     }
 
-    bool SessionForwarder::AcceptStream(AZ::u64 streamId, const Bytes& held)
+    bool SessionForwarder::AcceptStream(const AZStd::string& streamId, const Bytes& held)
     {
         Game* game = RequireGame();
-        if (!game)
+        uint64_t cStreamId{};
+        if (!game || !ToC(streamId, cStreamId))
         {
             return false;
         }
-        return netcode_stream_accept(game->Handle(), streamId, held.GetData(), held.GetSize()) != 0;
+        return netcode_stream_accept(game->Handle(), cStreamId, held.GetData(), held.GetSize()) != 0;
     }
 
-    bool SessionForwarder::CancelStream(AZ::u64 streamId)
+    bool SessionForwarder::CancelStream(const AZStd::string& streamId)
     {
         Game* game = RequireGame();
-        if (!game)
+        uint64_t cStreamId{};
+        if (!game || !ToC(streamId, cStreamId))
         {
             return false;
         }
-        return netcode_stream_cancel(game->Handle(), streamId) != 0;
+        return netcode_stream_cancel(game->Handle(), cStreamId) != 0;
     }
 
-    AZ::s64 SessionForwarder::GetStreamProgress(AZ::u64 streamId)
+    AZ::s64 SessionForwarder::GetStreamProgress(const AZStd::string& streamId)
     {
         Game* game = RequireGame();
-        if (!game)
+        uint64_t cStreamId{};
+        if (!game || !ToC(streamId, cStreamId))
         {
             return -1;
         }
-        return netcode_stream_progress(game->Handle(), streamId);
+        return netcode_stream_progress(game->Handle(), cStreamId);
     }
 
     bool SessionForwarder::Feed(const AZStd::string& from, const Bytes& datagram)
@@ -854,26 +862,26 @@ namespace LibNetcode
         return netcode_session_set_conditions(game->Handle(), &cConditions) != 0;
     }
 
-    AZ::u64 SessionForwarder::OfferIce(const IceConfig& config)
+    AZStd::string SessionForwarder::OfferIce(const IceConfig& config)
     {
         Game* game = RequireGame();
         netcode_ice_config_t cConfig{};
         if (!game || !ToC(config, cConfig))
         {
-            return 0;
+            return "0";
         }
-        return netcode_ice_offer(game->Handle(), &cConfig);
+        return FromC(netcode_ice_offer(game->Handle(), &cConfig));
     }
 
-    AZ::u64 SessionForwarder::AnswerIce(const AZStd::string& offer, const IceConfig& config)
+    AZStd::string SessionForwarder::AnswerIce(const AZStd::string& offer, const IceConfig& config)
     {
         Game* game = RequireGame();
         netcode_ice_config_t cConfig{};
         if (!game || !ToC(config, cConfig))
         {
-            return 0;
+            return "0";
         }
-        return netcode_ice_answer(game->Handle(), TextOrNull(offer), &cConfig);
+        return FromC(netcode_ice_answer(game->Handle(), TextOrNull(offer), &cConfig));
     }
 
     bool SessionForwarder::AcceptIce(const AZStd::string& answer)
@@ -886,14 +894,15 @@ namespace LibNetcode
         return netcode_ice_accept(game->Handle(), TextOrNull(answer)) != 0;
     }
 
-    bool SessionForwarder::CloseIce(AZ::u64 link)
+    bool SessionForwarder::CloseIce(const AZStd::string& link)
     {
         Game* game = RequireGame();
-        if (!game)
+        uint64_t cLink{};
+        if (!game || !ToC(link, cLink))
         {
             return false;
         }
-        return netcode_ice_close(game->Handle(), link) != 0;
+        return netcode_ice_close(game->Handle(), cLink) != 0;
     }
 
     ConnectionStats SessionForwarder::GetConnectionStats(int clientIndex)

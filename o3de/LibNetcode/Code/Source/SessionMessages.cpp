@@ -106,21 +106,22 @@ namespace LibNetcode
                netcode_channel_send(m_game->Handle(), to, index, data.GetData(), data.GetSize(), &converted);
     }
 
-    AZ::u64 SessionComponent::SendRequest(int to, const Fields& message, const SendOptions& options)
+    AZStd::string SessionComponent::SendRequest(int to, const Fields& message, const SendOptions& options)
     {
         netcode_send_options_t converted;
         if (!RequireGame() || !m_game->Accepts(message, NETCODE_STRUCT_MESSAGE) || !ToC(options, converted))
         {
-            return 0;
+            return "0";
         }
         const Layout& layout = *message.GetLayout();
-        return netcode_request_send(m_game->Handle(), to, layout.m_type, message.GetData(), layout.m_bytes, &converted);
+        return FromC(netcode_request_send(m_game->Handle(), to, layout.m_type, message.GetData(), layout.m_bytes, &converted));
     }
 
-    bool SessionComponent::Respond(AZ::u64 requestId, const Fields& response)
+    bool SessionComponent::Respond(const AZStd::string& requestId, const Fields& response)
     {
-        return RequireGame() && m_game->Accepts(response, NETCODE_STRUCT_RESPONSE) &&
-               netcode_request_respond(m_game->Handle(), requestId, response.GetData(), response.GetLayout()->m_bytes);
+        uint64_t id = 0;
+        return RequireGame() && m_game->Accepts(response, NETCODE_STRUCT_RESPONSE) && ToC(requestId, id) &&
+               netcode_request_respond(m_game->Handle(), id, response.GetData(), response.GetLayout()->m_bytes);
     }
 
     int SessionComponent::GetAllBut(int clientIndex)

@@ -175,7 +175,7 @@ namespace LibNetcode
         IceEvent value;
         value.m_type = c.type;
         value.m_failure = c.failure;
-        value.m_link = c.link;
+        value.m_link = FromC(c.link);
         value.m_text = ToText(c.text);
         value.m_clientId = FromC(c.client_id);
         return value;
@@ -243,10 +243,10 @@ namespace LibNetcode
         value.m_key = c.key;
         value.m_update = c.update != 0;
         value.m_result = c.result;
-        value.m_streamId = c.stream_id;
+        value.m_streamId = FromC(c.stream_id);
         value.m_offset = c.offset;
         value.m_size = c.size;
-        value.m_requestId = c.request_id;
+        value.m_requestId = FromC(c.request_id);
         value.m_field = c.field;
         value.m_late = c.late != 0;
         value.m_tick = c.tick;

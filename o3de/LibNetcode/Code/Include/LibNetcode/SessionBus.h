@@ -8,7 +8,7 @@
 namespace LibNetcode
 {
     //! A request that fails returns false, 0, -1 or something empty, and logs why. Record types, messages, channels and roles go by
-    //! their names in the schema. Client ids and records' keys are text, in decimal or in hexadecimal after 0x.
+    //! their names in the schema. Keys, and every id but a record's, are text, in decimal or in hexadecimal after 0x.
     class SessionRequests : public SessionCalls
     {
     public:
@@ -97,8 +97,8 @@ namespace LibNetcode
         virtual bool SendWithOptions(int to, const Fields& message, const SendOptions& options) = 0;
         virtual bool SendBytes(int to, const AZStd::string& channel, const Bytes& data) = 0;
         virtual bool SendBytesWithOptions(int to, const AZStd::string& channel, const Bytes& data, const SendOptions& options) = 0;
-        virtual AZ::u64 SendRequest(int to, const Fields& message, const SendOptions& options) = 0;
-        virtual bool Respond(AZ::u64 requestId, const Fields& response) = 0;
+        virtual AZStd::string SendRequest(int to, const Fields& message, const SendOptions& options) = 0;
+        virtual bool Respond(const AZStd::string& requestId, const Fields& response) = 0;
         virtual int GetAllBut(int clientIndex) = 0;
         //! Returns the index by which events name a channel, or -1.
         virtual int FindChannel(const AZStd::string& channel) = 0;

@@ -72,12 +72,12 @@ namespace LibNetcode
         //! netcode_session_admit
         //! Answer a JOIN_REQUESTED event, in this frame or a later one. Both fail if the client has gone. A rejected client
         //! is told NETCODE_REASON_REJECTED with the code and the text.
-        virtual bool Admit(AZ::u64 requestId) = 0;
+        virtual bool Admit(const AZStd::string& requestId) = 0;
 
         //! netcode_session_reject
         //! Answer a JOIN_REQUESTED event, in this frame or a later one. Both fail if the client has gone. A rejected client
         //! is told NETCODE_REASON_REJECTED with the code and the text.
-        virtual bool Reject(AZ::u64 requestId, int code, const AZStd::string& text) = 0;
+        virtual bool Reject(const AZStd::string& requestId, int code, const AZStd::string& text) = 0;
 
         //! netcode_session_client_index
         //! Returns the slot of this peer's own player, or -1 on a dedicated server or a client that is not admitted.
@@ -286,7 +286,7 @@ namespace LibNetcode
         //! netcode_record_request_create
         //! Asks the server to create a record that this peer's player will own. The type must have a client_quota. Returns
         //! the request_id of the CREATE_ANSWERED event that follows.
-        virtual AZ::u64 RequestRecordCreate(const AZStd::string& type) = 0;
+        virtual AZStd::string RequestRecordCreate(const AZStd::string& type) = 0;
 
         //! netcode_record_request_destroy
         //! Asks the server to destroy a record that this peer's player owns. The type must have a client_quota.
@@ -305,11 +305,11 @@ namespace LibNetcode
         //!
         //! Returns the request_id of the SAVE_FINISHED event that follows. It fails as QUEUE_FULL while four saves are
         //! unfinished. netcode_session_destroy waits for those, and logs any failure.
-        virtual AZ::u64 SaveFile(const AZStd::string& path) = 0;
+        virtual AZStd::string SaveFile(const AZStd::string& path) = 0;
 
         //! netcode_session_save_in_background
         //! Is like netcode_session_save_file, but the save is the data of the event, for the game to store where it likes.
-        virtual AZ::u64 SaveInBackground() = 0;
+        virtual AZStd::string SaveInBackground() = 0;
 
         //! netcode_session_load
         //! Replaces all of a server's records with those in a save. If the level has placed records, place them first.
@@ -433,12 +433,12 @@ namespace LibNetcode
         //!
         //! Up to 16 streams can be open to each peer. The call fails as QUEUE_FULL while the peer has too many stream events
         //! unread. The stream ends as FAILED if the file is rewritten before all of it has been read.
-        virtual AZ::u64 OpenStreamFile(int to, const AZStd::string& name, const AZStd::string& path) = 0;
+        virtual AZStd::string OpenStreamFile(int to, const AZStd::string& name, const AZStd::string& path) = 0;
 
         //! netcode_stream_open
         //! Offers a stream whose bytes the game supplies with netcode_stream_write. size is in bytes, or is
         //! NETCODE_STREAM_SIZE_UNKNOWN. Otherwise it is like netcode_stream_open_file.
-        virtual AZ::u64 OpenStream(int to, const AZStd::string& name, AZ::s64 size) = 0;
+        virtual AZStd::string OpenStream(int to, const AZStd::string& name, AZ::s64 size) = 0;
 
         //! netcode_stream_write
         //! Gives a stream its next bytes. Returns how many the stream took, or -1. Write the rest in a later frame. A stream
@@ -446,11 +446,11 @@ namespace LibNetcode
         //!
         //! Always start from the first byte, even when resuming. The part that the receiver already has is hashed, but not
         //! sent.
-        virtual AZ::s64 WriteStream(AZ::u64 streamId, const Bytes& data) = 0;
+        virtual AZ::s64 WriteStream(const AZStd::string& streamId, const Bytes& data) = 0;
 
         //! netcode_stream_finish
         //! Ends a stream of unknown size after its last write. A stream of known size finishes by itself.
-        virtual bool FinishStream(AZ::u64 streamId) = 0;
+        virtual bool FinishStream(const AZStd::string& streamId) = 0;
 
         //! netcode_stream_accept_file
         //! Accepts an offered stream into a file. Choose the path yourself: the stream's name comes from the peer, so never
@@ -461,21 +461,21 @@ namespace LibNetcode
         //!
         //! If resume is not 0, the bytes in the partial file are not sent again. If there is no partial file, the file at the
         //! path is taken as the start of the stream.
-        virtual bool AcceptStreamFile(AZ::u64 streamId, const AZStd::string& path, bool resume) = 0;
+        virtual bool AcceptStreamFile(const AZStd::string& streamId, const AZStd::string& path, bool resume) = 0;
 
         //! netcode_stream_accept
         //! Accepts an offered stream, whose bytes then arrive as STREAM_DATA events. To resume, pass the bytes that you
         //! already have from the start of the stream, which are copied. Otherwise pass NULL and 0.
-        virtual bool AcceptStream(AZ::u64 streamId, const Bytes& held) = 0;
+        virtual bool AcceptStream(const AZStd::string& streamId, const Bytes& held) = 0;
 
         //! netcode_stream_cancel
         //! Cancels a stream from either end, or refuses an offer. A sender cannot cancel once it has sent every byte.
-        virtual bool CancelStream(AZ::u64 streamId) = 0;
+        virtual bool CancelStream(const AZStd::string& streamId) = 0;
 
         //! netcode_stream_progress
         //! Returns how many of a stream's bytes have been transferred, or -1. A sender's count includes bytes that are still
         //! on their way.
-        virtual AZ::s64 GetStreamProgress(AZ::u64 streamId) = 0;
+        virtual AZ::s64 GetStreamProgress(const AZStd::string& streamId) = 0;
 
         //! netcode_session_feed
         //! With host_transport: gives the session a datagram that the application has received. The session reads it at the
@@ -493,7 +493,7 @@ namespace LibNetcode
         //! netcode_ice_offer
         //! On a client: starts a link to a host, replacing any earlier link, and returns the link's id. The offer follows as
         //! an ICE_EVENT_TEXT.
-        virtual AZ::u64 OfferIce(const IceConfig& config) = 0;
+        virtual AZStd::string OfferIce(const IceConfig& config) = 0;
 
         //! netcode_ice_answer
         //! On a server: starts a link to the client that made an offer, and returns the link's id. That id is also the
@@ -501,7 +501,7 @@ namespace LibNetcode
         //!
         //! It fails as INVALID_ARGUMENT if the offer is malformed, and as QUEUE_FULL if the server already has two links for
         //! each player slot.
-        virtual AZ::u64 AnswerIce(const AZStd::string& offer, const IceConfig& config) = 0;
+        virtual AZStd::string AnswerIce(const AZStd::string& offer, const IceConfig& config) = 0;
 
         //! netcode_ice_accept
         //! On a client: takes the host's answer to the last offer. If the answer is bad, the link goes on waiting for
@@ -512,7 +512,7 @@ namespace LibNetcode
         //! Closes a link once its queued datagrams have been sent. The link has no more events, and the peer is not told. It
         //! fails as NOT_CONNECTED if the link is already gone. A link stays open when a connection over it ends, and closes
         //! when its session is destroyed.
-        virtual bool CloseIce(AZ::u64 link) = 0;
+        virtual bool CloseIce(const AZStd::string& link) = 0;
 
         //! netcode_session_connection_stats
         //! On a server: describes the connection to a player. On a client: describes the connection to the server, and

@@ -269,7 +269,7 @@ namespace LibNetcode
         //! A NETCODE_ICE_EVENT, and a NETCODE_ICE_FAILURE.
         int m_type{};
         int m_failure{};
-        AZ::u64 m_link{};
+        AZStd::string m_link{};
         //! One line of printable ASCII. An offer or an answer contains the link's password, so send it only to the peer.
         AZStd::string m_text{};
         AZStd::string m_clientId{};
@@ -379,10 +379,10 @@ namespace LibNetcode
         bool m_update{};
         //! For a stream: a NETCODE_STREAM result once it has ended.
         int m_result{};
-        AZ::u64 m_streamId{};
+        AZStd::string m_streamId{};
         AZ::s64 m_offset{};
         AZ::s64 m_size{};
-        AZ::u64 m_requestId{};
+        AZStd::string m_requestId{};
         //! The index of a field in the record's type. The data is then the field's name.
         int m_field{};
         //! For a message that is a command: tick is the tick that it was sent for. The event comes as that tick begins.

@@ -80,7 +80,9 @@ func TestWhatMattersMostInALargeViewComesFirst(t *testing.T) {
 	g := newGame(t, 1, massSchema, budget(20_000))
 	client := g.join()
 	ids := g.createBodies(20_000)
-	owned, urgent, poked := ids[19_999], ids[19_000], ids[18_000]
+	owned := ids[19_999]
+	urgent := ids[19_000]
+	poked := ids[18_000]
 	require.NoError(t, g.server.SetOwner(owned, 0))
 	require.NoError(t, g.server.SetPriority(owned, 100))
 	require.NoError(t, g.server.SetPriority(urgent, 50))

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -103,6 +104,9 @@ func (s *Server) send(noCaptureSoon bool) {
 	s.noCaptureSoon = noCaptureSoon
 	s.load = s.countLoad()
 	s.sharedAges = s.chooseSharedAges()
+	if s.isAboutToLoadLevel() { // there may be no other frame for a long time, and the clients are to load meanwhile
+		s.lastStatesWork = math.MaxInt
+	}
 	s.continueLastStates()
 	s.sendPool.prepare(s.sharedAges, len(s.conns) > 0 && s.replicatesState())
 	s.sendPool.send(s.conns)

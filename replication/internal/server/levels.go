@@ -28,6 +28,22 @@ func (s *Server) ChangeLevel(name string) {
 	}
 }
 
+// isAboutToLoadLevel reports whether the game has neither ended a tick of the present level nor created any of its records.
+func (s *Server) isAboutToLoadLevel() bool {
+	if s.records.Store.Tick != s.state.Level.StartsAfter {
+		return false
+	}
+	for _, table := range s.state.Tables {
+		if table.Type.Persistent || table.Type.Singleton {
+			continue
+		}
+		for range table.All {
+			return false
+		}
+	}
+	return true
+}
+
 // isFromOldLevel reports whether an event that the game has not polled meant something only in a level that is over.
 func (s *Server) isFromOldLevel(e *event.Event, envelope *channel.Envelope) bool {
 	switch e.Kind {

@@ -2,6 +2,7 @@ package server
 
 import (
 	"slices"
+	"time"
 
 	"github.com/libnetcode/libnetcode/replication/internal/join"
 )
@@ -13,6 +14,9 @@ const (
 	hellosPerFrame = 12
 	// maxHeldPayloads is how many payloads are kept for a connection that awaits its turn. Any more are as if lost.
 	maxHeldPayloads = 4
+	// lastChance is how long before a connection's deadline its hello is read out of turn. The client would soon give up, which is
+	// worse than a long frame.
+	lastChance = 2 * time.Second
 )
 
 // holdUntilItsTurn keeps a payload for a later frame, if it is the connection's first and this frame has had its share of those. It
@@ -28,7 +32,8 @@ func (c *conn) holdUntilItsTurn(payload []byte) bool {
 }
 
 func (c *conn) takeTurn() bool {
-	c.hasHadTurn = c.server.admission.hellos < hellosPerFrame
+	isOverdue := c.stage == stageJoining && c.server.state.Now >= c.deadline-lastChance
+	c.hasHadTurn = c.server.admission.hellos < hellosPerFrame || isOverdue
 	if c.hasHadTurn {
 		c.server.admission.hellos++
 	}
@@ -39,17 +44,15 @@ func (c *conn) takeTurn() bool {
 func (s *Server) readHeldPayloads() {
 	s.admission.hellos = 0
 	for _, c := range s.conns {
-		if c.heldPayloads == nil {
+		if c.heldPayloads == nil || !c.takeTurn() {
 			continue
 		}
 		if c.stage == stageJoining { // the wait is not the client's fault
 			c.deadline = s.state.Now + join.Timeout
 		}
-		if c.takeTurn() {
-			for _, payload := range c.heldPayloads {
-				c.receivePayload(payload)
-			}
-			c.heldPayloads = nil
+		for _, payload := range c.heldPayloads {
+			c.receivePayload(payload)
 		}
+		c.heldPayloads = nil
 	}
 }

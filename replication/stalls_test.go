@@ -151,10 +151,10 @@ func TestAFullServerChangesLevelInTurnsWithEachLastState(t *testing.T) {
 		require.NoError(t, g.server.SetPlayerRole(slot, 1, true)) // which is for the new level, and must reveal nothing of the old
 		client.levels = true
 		client.handle = func(e *replication.Event) {
-			switch {
-			case e.Kind == replication.EventLevelStarted:
+			switch e.Kind {
+			case replication.EventLevelStarted:
 				startedAt[g.Now] = true
-			case e.Kind == replication.EventRecordDestroyed:
+			case replication.EventRecordDestroyed:
 				require.Equal(t, []byte{7, 0, 0, 0, 0, 0, 0, 0}[:len(e.Data)], e.Data)
 				lastStates++
 			}

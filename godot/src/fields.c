@@ -98,6 +98,15 @@ static void write_padded(struct call *call, const struct part *part, struct byte
     memcpy(at, bytes.data, bytes.size);
 }
 
+/* A ProgressBar's value and a number from JSON are floats even when they are whole, so an int field takes those. */
+static int32_t to_whole(struct call *call, const variant *value, const char *what) {
+    if (type_of(value) == TYPE(FLOAT)) {
+        double number = to_double(call, value, what);
+        if (number >= INT32_MIN && number <= INT32_MAX && number == (int32_t)number) return (int32_t)number;
+    }
+    return to_int(call, value, what);
+}
+
 static void write_value(struct call *call, const struct part *part, const variant *value, void *at) {
     const char *what = part->path, *text;
     struct bytes bytes;
@@ -106,7 +115,7 @@ static void write_value(struct call *call, const struct part *part, const varian
         *(uint8_t *)at = to_bool(call, value, what);
         break;
     case NETCODE_KIND_INT:
-        *(int32_t *)at = to_int(call, value, what);
+        *(int32_t *)at = to_whole(call, value, what);
         break;
     case NETCODE_KIND_ENUM:
         *(int32_t *)at = is_text(value) ? to_member_index(call, value, part->type_name, part->count)

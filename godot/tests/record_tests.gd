@@ -56,6 +56,8 @@ func test_a_wrong_value_names_its_field_and_changes_nothing() -> void:
 	var before: Dictionary = record.get_value()
 	for wrong: Array in [
 		["number", 1.5, "number must be an int, and not float"],
+		["number", NAN, "number must be an int, and not float"],
+		["number", 1e30, "number must be an int, and not float"],
 		["number", 1 << 40, "number must be from -2147483648 to 2147483647"],
 		["flat", Vector3.ONE, "flat must be a Vector2, and not Vector3"],
 		["far", [1, 2], "far must have 3 numbers"],

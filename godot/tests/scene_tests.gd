@@ -229,6 +229,41 @@ func test_a_host_s_changes_between_ticks_all_count() -> void:
 	expect_equal(record.health, 80)
 
 
+func test_a_host_s_moves_between_ticks_all_count() -> void:
+	var scene := scene_of(Sprite2D.new(), {properties = {flat = "offset"}})
+	var host := add_host({Raft = scene_of(Node2D.new()), Everything = scene})
+	for frames_per_second: int in [30, 60, 144]:
+		var raft := host.create_record("Raft")
+		var other := host.create_record("Everything")
+		play(0.2)
+		for frame in 50:
+			node_of(host, raft).position.x += 1
+			node_of(host, raft).rotation += 0.01
+			node_of(host, other).offset.x += 1
+			time += 1.0 / frames_per_second
+			host.advance(time)
+		play(0.1)
+		expect_equal([raft.position.x, other.flat.x], [50.0, 50.0])
+		expect_near(raft.heading, 0.5)
+
+
+func test_a_bar_s_value_is_written_to_an_int() -> void:
+	var root := Node2D.new()
+	var bar := ProgressBar.new()
+	bar.name = "Bar"
+	bar.value = 50
+	root.add_child(bar)
+	var scene := scene_of(root, {placed_type = &"Tree", properties = {health = "Bar:value"}})
+	var tree := scene.instantiate()
+	add_child(tree)
+	var host := add_host()
+	expect_equal(spawner_of(host).place(self), OK)
+	play(0.2)
+	tree.get_node("Bar").value -= 10
+	play(0.1)
+	expect_equal(host.get_records("Tree")[0].health, 40)
+
+
 func test_nodes_that_only_show_their_records_follow_a_parent() -> void:
 	var by_record := {moved_by = NetcodeSynchronizer.MovedBy.RECORD}
 	var host := add_host({Walker = scene_of(Node2D.new(), by_record)})

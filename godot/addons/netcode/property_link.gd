@@ -1,6 +1,9 @@
 extends RefCounted
 ## Keeps one property of a node and one value of a record the same.
 
+## The session's count of ticks before which the synchroniser shows the row, and not the drawn row.
+var shows_row_until := 0
+
 var _path: String
 var _node: Node
 var _property: NodePath
@@ -21,16 +24,17 @@ func fill(row: Dictionary) -> void:
 	row[_path] = _node.get_indexed(_property)
 
 
-## Writes the property to the record, if something has changed it.
-func capture(record: NetcodeRecord) -> void:
+## Writes the property to the record, if something has changed it. Returns whether it has.
+func capture(record: NetcodeRecord) -> bool:
 	if not is_instance_valid(_node):
-		return
+		return false
 	var current: Variant = _node.get_indexed(_property)
 	if typeof(current) == typeof(_shown) and current == _shown:
-		return
+		return false
 	_shown = _copy_of(current)
 	# If the record refuses the value, the next show() puts the record's own back.
 	_value = record.get_value(_path) if record.set_value(_path, current) == OK else null
+	return true
 
 
 ## A server's scripts may change a property between ticks, as in "health -= 10". The drawn row is a

@@ -60,6 +60,7 @@ var _is_advancing := false
 var _uses_ice := false
 var _uses_host_transport := false
 var _time := 0.0
+var _ticks_run := 0
 var _keep_alive: _KeepAlive
 var _spawners: Array[NetcodeSpawner] = []
 ## Each record's one NetcodeRecord, as an instance id, for as long as a script refers to that.
@@ -409,6 +410,7 @@ func _run_frame(native: NetcodeNative) -> void:
 		if fields == null:
 			break
 		running_tick = NetcodeTick.new(fields)
+		_ticks_run += 1
 		var commands := _take_events()
 		_tell_spawners(native, &"_begin_tick")
 		_emit_events(native, commands)

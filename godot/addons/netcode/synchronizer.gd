@@ -34,6 +34,9 @@ enum MovedBy {
 
 const _PropertyLink := preload("property_link.gd")
 const _TransformLink := preload("transform_link.gd")
+## A server draws between its last two ticks, or by rounding just before them. So it takes this
+## many to draw all of a change.
+const _TICKS_UNTIL_DRAWN := 3
 
 ## The node that the transform and the paths of [member properties] belong to.
 @export var root_path := NodePath("..")
@@ -119,16 +122,20 @@ func _capture(state: int, is_server: bool, is_in_tick: bool) -> void:
 		return
 	if is_server or is_in_tick or _is_source(false):
 		for link: Variant in _links:
-			link.capture(record)
+			if link.capture(record) and is_server and not is_in_tick:
+				link.shows_row_until = session._ticks_run + _TICKS_UNTIL_DRAWN
 
 
-## Shows the row or the drawn row, or the other if the record has only that.
+## Shows the row or the drawn row, or the other if the record has only that. What a server has just
+## changed between ticks shows the row, or the next "position += step" would undo that change.
 func _show(state: int, prefers_drawn: bool, is_server: bool) -> void:
 	if state == 0 or not is_inside_tree():
 		return
-	var as_drawn := state & NetcodeRecord._State.DRAWN != 0
-	as_drawn = as_drawn and (prefers_drawn or not state & NetcodeRecord._State.HELD)
+	var is_held := state & NetcodeRecord._State.HELD != 0
+	var is_drawn := state & NetcodeRecord._State.DRAWN != 0
 	for link: Variant in _links:
+		var wants_drawn: bool = prefers_drawn and session._ticks_run >= link.shows_row_until
+		var as_drawn := is_drawn and (wants_drawn or not is_held)
 		link.show(record, as_drawn, is_server and moved_by != MovedBy.RECORD)
 
 

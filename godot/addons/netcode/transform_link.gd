@@ -4,6 +4,9 @@ extends RefCounted
 ## Turns a two-dimensional record's x and y into a three-dimensional world's x and z.
 const _TO_GROUND := Transform3D(Vector3.RIGHT, Vector3.BACK, Vector3.DOWN, Vector3.ZERO)
 
+## The session's count of ticks before which the synchroniser shows the row, and not the drawn row.
+var shows_row_until := 0
+
 var _node: Node
 var _units: float
 ## The descriptions of the transform's fields, by their Netcode.TransformPart.
@@ -32,23 +35,26 @@ func fill(row: Dictionary) -> void:
 		row[_parts[Netcode.TransformPart.ROTATION].path] = _rotation_of(world)
 
 
-## Writes the node's place to the record, if something has moved the node.
-func capture(record: NetcodeRecord) -> void:
+## Writes the node's place to the record, if something has moved the node. Returns whether it wrote.
+func capture(record: NetcodeRecord) -> bool:
 	var current: Variant = _node.transform
 	if current == _shown:
-		return
+		return false
 	var local := _read_node()
 	if Netcode.TransformPart.PARENT in _parts:
 		var parent: int = record.get_value(_parts[Netcode.TransformPart.PARENT].path)
 		if record._native.record_state(parent) & NetcodeRecord._State.HELD:
 			local = record._native.record_transform(parent).inverse() * local
-	if current.origin != _shown.origin:
+	var has_moved: bool = current.origin != _shown.origin
+	if has_moved:
 		record.set_value(_parts[Netcode.TransformPart.POSITION].path, _position_of(local))
 	_shown.origin = current.origin
-	if Netcode.TransformPart.ROTATION in _parts and current != _shown:
+	var has_turned: bool = Netcode.TransformPart.ROTATION in _parts and current != _shown
+	if has_turned:
 		record.set_value(_parts[Netcode.TransformPart.ROTATION].path, _rotation_of(local))
 	_shown = current
 	_world = record.get_transform()
+	return has_moved or has_turned
 
 
 func show(record: NetcodeRecord, as_drawn: bool, _is_captured: bool) -> void:

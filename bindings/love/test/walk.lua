@@ -3,6 +3,13 @@
 local driver = require("driver")
 local netcode = require("netcode")
 
+local print_text, status = love.graphics.print, nil
+
+function love.graphics.print(text, ...)
+    status = text
+    print_text(text, ...)
+end
+
 driver.run(function(session)
     local is_host = session:is_server()
     if is_host then print("127.0.0.1:" .. session:port()) end
@@ -16,6 +23,7 @@ driver.run(function(session)
     local picture = driver.picture(is_host and "walk-host" or "walk-guest")
     local host_shade, guest_shade = picture:getPixel(5, 300), picture:getPixel(200, 5)
     assert((host_shade == 1) == is_host and (guest_shade == 1) ~= is_host, "only a peer's own player is filled")
+    assert(status == (is_host and "Hosting on port " .. session:port() or "Joined"), status)
 
     if is_host then
         driver.wait("the guest to leave", function() return not session:owned_by("Player", 1) end)

@@ -33,7 +33,7 @@ local function handle(event)
     if event.type == "client_ready" and not session:owned_by("Player", event.client_index) then
         local _, player = assert(session:create("Player", event.client_index))
         player.position = {120 + 80 * event.client_index, 300}
-    elseif event.type == "connected" then
+    elseif event.type == "connected" and not session:is_server() then
         status = "Joined"
     elseif event.type == "disconnected" then
         status = "Disconnected: " .. event.reason

@@ -191,7 +191,7 @@ func tableToC(t replication.Table) C.struct_lnc_table {
 
 func (s *session) close() {
 	if s.Session != nil {
-		s.sendDeferred() // for the recording
+		s.sendDeferred()                         // for the recording
 		_ = s.setConditions(simnet.Conditions{}) // a simulated delay would hold the disconnect packets for ever
 		s.Close()
 	}

@@ -39,7 +39,9 @@ func tumblerAt(index, steps int) tumbler {
 	}
 }
 
-func (n *node) tumbler(id replication.RecordID) *tumbler { return replication.Row[tumbler](n.Session, id) }
+func (n *node) tumbler(id replication.RecordID) *tumbler {
+	return replication.Row[tumbler](n.Session, id)
+}
 
 func TestRecordsThatStopAndStartAreAlwaysAsTheServerHadThem(t *testing.T) {
 	for seed := range uint64(4) {

@@ -183,7 +183,7 @@ func TestPlayersWhoReturnInOneFrameKeepTheirRefsToEachOther(t *testing.T) {
 	g.create(massPet, replication.OwnerServer)
 
 	for i, client := range g.clients {
-		require.NoError(t, client.Connect(g.token(uint64(i + 1))))
+		require.NoError(t, client.Connect(g.token(uint64(i+1))))
 	}
 	g.run(time.Second)
 	for slot := range 2 {

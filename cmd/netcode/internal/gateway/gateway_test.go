@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/libnetcode/libnetcode/cmd/netcode/internal/serving"
 )
 
 func TestEachPeerReachesOnlyItsOwnServer(t *testing.T) {
@@ -122,7 +124,7 @@ func TestPeersAndOffersAreLimited(t *testing.T) {
 	g.awaitMetric("peers", 1)
 	status, _, _ = g.offer(server, offer, from, "127.0.0.3")
 	require.Equal(t, http.StatusOK, status)
-	require.Equal(t, callerOf(netip.MustParseAddr("2001:db8::1")), callerOf(netip.MustParseAddr("2001:db8::2:1")))
+	require.Equal(t, serving.CallerOf(netip.MustParseAddr("2001:db8::1")), serving.CallerOf(netip.MustParseAddr("2001:db8::2:1")))
 }
 
 func TestWhatAPeerSendsIsLimited(t *testing.T) {

@@ -59,9 +59,10 @@ func runClients(schema *replication.Schema) {
 					r.Views++
 				}
 			}
-			if next == orderJoin {
+			switch next {
+			case orderJoin:
 				check(s.ConnectInsecure(netip.MustParseAddrPort(*server), uint64(1+i)))
-			} else if next == orderLeave {
+			case orderLeave:
 				check(s.Disconnect())
 			}
 			s.Send()

@@ -2,14 +2,11 @@
 // replication because that starts none.
 package parallel
 
-import (
-	"sync/atomic"
-	"time"
-)
+import "sync/atomic"
 
-// patience is how long a worker polls before it sleeps. Waking one can take as long in a virtual machine, and the loops of one frame follow each
-// other more closely than that.
-const patience = 400 * time.Microsecond
+// polls is how often a worker looks for a signal before it sleeps, which takes about 0.4 ms. Waking one can take as long in a virtual machine, and
+// the loops of one frame follow each other more closely than that.
+const polls = 250_000
 
 // isOpen is the bit of [Pool.helping] that lets helpers join the present call.
 const isOpen = 1 << 30
@@ -44,8 +41,10 @@ func New(workers int) *Pool {
 
 // await takes a signal, and reports false if the channel has been closed.
 func await(signal chan struct{}) bool {
-	for start := time.Now(); len(signal) == 0 && time.Since(start) < patience; {
-		continue
+	for range polls {
+		if len(signal) > 0 {
+			break
+		}
 	}
 	_, ok := <-signal
 	return ok

@@ -141,7 +141,8 @@ func (s *Sender) holdBackEntries(v *typeState, changes *interest.Changes) []int3
 
 // mayWait reports whether the client can do without a record for a while. It cannot if it owns or predicts the record.
 func (s *Sender) mayWait(v *typeState, slot int) bool {
-	return !s.viewer.Owns(v.Captured, slot) && !(v.clientType.Predicts && s.viewer.Predicts(v.Type, v.IDs[slot], false))
+	isNeeded := s.viewer.Owns(v.Captured, slot) || (v.clientType.Predicts && s.viewer.Predicts(v.Type, v.IDs[slot], false))
+	return !isNeeded
 }
 
 // findUrgent adds to a set those of some entries that the client owns, or for whose slots it has been sent something. The order of a

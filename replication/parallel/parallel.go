@@ -6,7 +6,7 @@ import "sync/atomic"
 
 // polls is how often a worker looks for a signal before it sleeps, which takes about 0.4 ms. Waking one can take as long in a virtual machine, and
 // the loops of one frame follow each other more closely than that.
-const polls = 250_000
+const polls = 160_000
 
 // isOpen is the bit of [Pool.helping] that lets helpers join the present call.
 const isOpen = 1 << 30

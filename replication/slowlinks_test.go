@@ -35,6 +35,18 @@ func (g *game) moveDots(count int) {
 	}
 }
 
+// shakeDots creates records that get 23 random bits at every tick. No coding can send one in under 172 bytes a second.
+func (g *game) shakeDots(count int) {
+	g.createBodies(count)
+	random := rand.New(rand.NewPCG(1, 1))
+	g.server.simulate = func(replication.Step) {
+		dots := replication.Rows[float32](g.server.Table(0))
+		for i := range count {
+			dots[i] = 1 + random.Float32()
+		}
+	}
+}
+
 // byteCount is a sink that counts what is written to it.
 type byteCount int
 
@@ -83,14 +95,14 @@ func TestASlowLinkWithADeepBufferIsUsedWithoutAStandingQueue(t *testing.T) {
 				client, sender := g.join(), g.server
 				switch load {
 				case "a few records": // which are only a little too much for the link
-					g.moveDots(rate / 130)
+					g.shakeDots(rate / 170)
 				case "a download":
 					g.endlessStream(g.server, client)
 				case "an upload":
 					g.endlessStream(client, g.server)
 					sender = client
 				default:
-					g.moveDots(400)
+					g.shakeDots(400)
 					g.run(5 * time.Second)
 					g.SetConditions(slow)
 				}

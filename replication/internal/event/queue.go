@@ -5,6 +5,7 @@ import (
 
 	"github.com/libnetcode/libnetcode/replication/internal/channel"
 	"github.com/libnetcode/libnetcode/replication/internal/pool"
+	"github.com/libnetcode/libnetcode/replication/internal/ring"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
 )
 
@@ -20,11 +21,13 @@ type Queue struct {
 	Watch func(*Event)
 
 	entries      entries
-	recordEvents int  // how many of the entries are record events
-	overflowed   bool // one of the entries is RecordsOverflowed
+	compact      ring.Ring[compactEvent] // the events that follow the entries
+	recordEvents int                     // how many of the events are record events
+	overflowed   bool                    // one of the entries is RecordsOverflowed
 	// polled is the data of the events that the game has polled in this frame, which it may still be reading.
 	polled  []*pool.Buffer
 	watched Event // scratch, so that no event need be on the heap
+	peeked  entry // scratch, for a compact event
 }
 
 type entry struct {
@@ -35,11 +38,11 @@ type entry struct {
 }
 
 // Push adds an event that has no data.
-func (q *Queue) Push(e Event) { *q.entries.extend() = entry{Event: e} }
+func (q *Queue) Push(e Event) { *q.extend() = entry{Event: e} }
 
 // PushMessage adds the event for a message, and takes over the message. Its sender gets the room back when the event is polled.
 func (q *Queue) PushMessage(e *Event, received *channel.Received) {
-	next := q.entries.extend() // filled in place, since events are large and most are messages
+	next := q.extend() // filled in place, since events are large and most are messages
 	next.Event = *e
 	next.received = *received
 	next.isRecordEvent = false
@@ -62,7 +65,9 @@ func (q *Queue) PushRecordEvent(e Event, data *pool.Buffer) {
 	}
 	if !q.overflowed && q.recordEvents < MaxRecordEvents {
 		q.recordEvents++
-		*q.entries.extend() = entry{Event: e, received: channel.Received{Message: channel.Message{Buffer: data}}, isRecordEvent: true}
+		if !q.pushCompact(&e, data) {
+			*q.extend() = entry{Event: e, received: channel.Received{Message: channel.Message{Buffer: data}}, isRecordEvent: true}
+		}
 		return
 	}
 	if !q.overflowed {
@@ -95,7 +100,7 @@ func (q *Queue) Discard(unwanted func(*Event, *channel.Envelope) bool) {
 }
 
 // Len returns how many events are waiting.
-func (q *Queue) Len() int { return q.entries.count }
+func (q *Queue) Len() int { return q.entries.count + q.compact.Len() }
 
 // HasAny reports whether an event of any of some kinds is waiting.
 func (q *Queue) HasAny(kinds ...Kind) bool {
@@ -107,16 +112,24 @@ func (q *Queue) HasAny(kinds ...Kind) bool {
 	return false
 }
 
-// Peek returns the event at an index, counting from the oldest, or nil.
+// Peek returns the event at an index, counting from the oldest, or nil. A record event must not be changed, and is valid only until the
+// queue's next call.
 func (q *Queue) Peek(index int) *Event {
-	if index < 0 || index >= q.entries.count {
+	if index < 0 || index >= q.Len() {
 		return nil
+	}
+	if index >= q.entries.count {
+		q.compact.At(q.compact.Head() + uint64(index-q.entries.count)).expand(&q.peeked)
+		return &q.peeked.Event
 	}
 	return &q.entries.at(index).Event
 }
 
 // Pop removes the oldest event, which the game has read. Its data stays valid until [Queue.ReleasePolled].
 func (q *Queue) Pop() {
+	if q.entries.count == 0 {
+		q.expandOldest()
+	}
 	oldest := q.entries.at(0)
 	q.entries.dropOldest()
 	if oldest.received.Inbox != nil {

@@ -12,17 +12,17 @@ import (
 // [Viewer.MaySee], so change them together.
 
 // NoteTombstone gives a tombstone its place in the world, and the rooms that its record was in at the last capture.
-func (r *Rules) NoteTombstone(tombstone *store.Tombstone, parentPose *hierarchy.Pose) {
+func (r *Rules) NoteTombstone(tombstone *store.Tombstone, lastRow []byte, parentPose *hierarchy.Pose) {
 	t := r.types[tombstone.ID.Type()].Type
-	tombstone.Parent = hierarchy.ParentIn(t, tombstone.Row)
+	tombstone.Parent = hierarchy.ParentIn(t, lastRow)
 	if t.Spatial != nil {
 		var position Position
-		position.read(t.Spatial, tombstone.Row)
+		position.read(t.Spatial, lastRow)
 		tombstone.Position = position
 	}
 	if tombstone.Parent != 0 {
 		tombstone.Position = parentPose.Place(tombstone.Position)
-		tombstone.ParentPosition, tombstone.ParentRotation = parentPose.Position, parentPose.Rotation
+		*tombstone.ParentPose = store.TombstonePose(*parentPose)
 	}
 
 	tombstone.Rooms = tombstone.Rooms[:0]

@@ -17,7 +17,12 @@ func (s *Server) sendLastStates(isEnding func(store.ID) bool, isLoad bool) {
 	unsettledRecords, unsettledViewers := s.records.Interest.Unsettled()
 	last := make(snapshot.LastStates, len(s.state.Tables))
 	for i, captured := range s.records.Store.Types {
-		for slot := range s.slotsInAnyScope(captured).All() {
+		slots := s.slotsInAnyScope(captured)
+		for len(slots) > 0 && slots[len(slots)-1] == 0 {
+			slots = slots[:len(slots)-1]
+		}
+		last[i].Reserve(64 * len(slots))
+		for slot := range slots.All() {
 			id := captured.IDs[slot]
 			if unsettledRecords[id] || !isEnding(id) {
 				continue

@@ -43,6 +43,12 @@ type LastStatesOfType struct {
 	children []int32 // the slots whose records had a parent
 }
 
+// Reserve makes room for the tombstones of the slots below some number.
+func (l *LastStatesOfType) Reserve(slots int) {
+	l.tombstones = make([]*store.Tombstone, 0, slots)
+	l.changed = make([]store.Tick, 0, slots)
+}
+
 // Add adds the tombstone of a later slot than any before.
 func (l *LastStatesOfType) Add(dead *store.Tombstone) {
 	changed := store.Tick(0)

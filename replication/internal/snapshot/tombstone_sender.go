@@ -319,7 +319,7 @@ func (s *Sender) encodeLastWhole(w *bitio.Writer, g *schema.Group, dead *store.T
 	if hasParentField(g) && dead.Parent == 0 {
 		writeParentPose(w, nil)
 	} else if hasParentField(g) {
-		writeParentPose(w, &hierarchy.Pose{Position: dead.ParentPosition, Rotation: dead.ParentRotation})
+		writeParentPose(w, (*hierarchy.Pose)(dead.ParentPose))
 	}
 	if g.HasMotion {
 		oneSecondBefore := dead.Tick - min(dead.Tick, store.Tick(s.schema.TickRate))

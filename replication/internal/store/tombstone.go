@@ -25,15 +25,19 @@ type Tombstone struct {
 	Renewed bool
 	// Creation is how the record was made, if its type is predicted and a tick made it. Otherwise it is zero.
 	Creation CreationKey
-	Row      []byte
 	Groups   []TombstoneGroup // by the group's part
 	// These are the rooms that the record was in, its parent and where that was, and where its spatial field was in the world.
 	// Package interest fills them in.
-	Rooms          []uint32
-	Parent         ID
-	ParentPosition [3]float64
-	ParentRotation [4]float64
-	Position       [3]float64
+	Rooms      []uint32
+	Parent     ID
+	ParentPose *TombstonePose // nil unless the type can have a parent
+	Position   [3]float64
+}
+
+// TombstonePose is where the parent of a destroyed record was in the world.
+type TombstonePose struct {
+	Position [3]float64
+	Rotation [4]float64
 }
 
 // TombstoneGroup is one group of a [Tombstone].
@@ -125,14 +129,13 @@ func (w *World) takeTombstone(c *Captured, slot int, notify bool) *Tombstone {
 	if c.creations != nil && c.creations[slot].ID == t.ID {
 		t.Creation = c.creations[slot].CreationKey
 	}
-	copy(t.Row, table.Row(slot))
 	t.FirstCaptured = MaxTick
 	wasCaptured := c.Live.Has(slot) && c.IDs[slot] == t.ID && !c.restored.Has(slot)
 	if wasCaptured {
 		t.FirstCaptured = c.firstCaptured[slot]
 	}
 
-	row := c.Type.Trimmed(t.Row, w.trimmed)
+	row := c.Type.Trimmed(table.Row(slot), w.trimmed)
 	w.notified = w.notified[:0]
 	for part, h := range c.histories {
 		g := &t.Groups[part]
@@ -187,10 +190,9 @@ func (c *Captured) newTombstone() *Tombstone {
 // addSpareTombstones allocates several at once, since a change of level needs one for each record.
 func (c *Captured) addSpareTombstones() {
 	const maxCount, maxRowBytes = 32, 4096
-	size, parts := c.Type.Size, len(c.histories)
-	count := max(1, min(maxCount, maxRowBytes/size))
+	parts := len(c.histories)
+	count := max(1, min(maxCount, maxRowBytes/c.Type.Size))
 	tombstones := make([]Tombstone, count)
-	rows := make([]byte, count*size)
 	rooms := make([]uint32, count)
 	groups := make([]TombstoneGroup, count*parts)
 	for part, h := range c.histories {
@@ -200,9 +202,14 @@ func (c *Captured) addSpareTombstones() {
 			groups[i*parts+part].State = codec.State{Words: words[i*g.Words:][:g.Words:g.Words], Bytes: bytes[i*g.Bytes:][:g.Bytes:g.Bytes]}
 		}
 	}
+	if c.Type.Attachable() {
+		poses := make([]TombstonePose, count)
+		for i := range poses {
+			tombstones[i].ParentPose = &poses[i]
+		}
+	}
 	for i := count - 1; i >= 0; i-- {
 		t := &tombstones[i]
-		t.Row = rows[i*size:][:size:size]
 		t.Groups = groups[i*parts:][:parts:parts]
 		t.Rooms = rooms[i:][:0:1]
 		c.spareTombstones = append(c.spareTombstones, t)

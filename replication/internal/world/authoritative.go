@@ -87,7 +87,7 @@ func (a *Authoritative) DestroyAlone(id store.ID) {
 	lastRow := a.copyRow(id)
 	parentPose := a.state.Tree.ParentPose(a.state.Tables[id.Type()], id.Index())
 	if tombstone := a.Store.DestroyWithTombstone(id, a.listener.NeedsTombstones()); tombstone != nil {
-		a.Interest.NoteTombstone(tombstone, &parentPose)
+		a.Interest.NoteTombstone(tombstone, lastRow.Data, &parentPose)
 		if table, _ := a.state.Tables.Find(tombstone.Parent); table != nil {
 			a.Store.NoteAddressed(tombstone.Parent) // the parent decides who is sent this tombstone, even if it is destroyed next
 		}
@@ -113,8 +113,9 @@ func (a *Authoritative) RemoveFromView(id store.ID) {
 // LastState returns a tombstone for a record that is about to be discarded. The world does not keep it.
 func (a *Authoritative) LastState(id store.ID) *store.Tombstone {
 	tombstone := a.Store.LastState(id)
-	parentPose := a.state.Tree.ParentPose(a.state.Tables[id.Type()], id.Index())
-	a.Interest.NoteTombstone(tombstone, &parentPose)
+	table := a.state.Tables[id.Type()]
+	parentPose := a.state.Tree.ParentPose(table, id.Index())
+	a.Interest.NoteTombstone(tombstone, table.Row(id.Index()), &parentPose)
 	return tombstone
 }
 

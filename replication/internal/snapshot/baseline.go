@@ -49,6 +49,9 @@ func (d deliveries) hasSendsAt(b baselineRef) bool {
 	return from&(from>>b.gap)&1 != 0
 }
 
+// reaches reports whether any of the sends is of some age or older. It is a quick test that reads nothing of the record's history.
+func (d deliveries) reaches(age uint32) bool { return age < d.age || d.ticks>>(age-d.age) != 0 }
+
 // newest returns the youngest baseline that is made of sends alone.
 func (d deliveries) newest(p *groupState) baselineRef {
 	b := p.usualBaseline(d.age)
@@ -87,7 +90,7 @@ func (p *groupState) clientHas(slot int, d deliveries, now store.Tick, age uint3
 // The group must have changed since. Otherwise the client would take the baseline's tick for that of its last change: see
 // [writeMotion].
 func (p *groupState) canBuildOn(slot int, d deliveries, now store.Tick, b baselineRef) bool {
-	return b.age+b.gap < p.Depth-1 && p.ChangedAt(slot)+store.Tick(b.age) > now &&
+	return b.age+b.gap < p.Depth-1 && d.reaches(b.age+b.gap) && p.ChangedAt(slot)+store.Tick(b.age) > now &&
 		p.clientHas(slot, d, now, b.age) && (b.gap == 0 || p.clientHas(slot, d, now, b.age+b.gap))
 }
 

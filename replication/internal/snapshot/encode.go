@@ -40,6 +40,9 @@ func (s *Sender) Write(packet *link.Packet) {
 			break
 		}
 		rest = rest[count:]
+		if d.last.kind == kindWhole {
+			s.prefetchWhole(rest)
+		}
 	}
 	scratch.queue = rest
 	s.pending = len(rest)

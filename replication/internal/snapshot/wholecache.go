@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"github.com/libnetcode/libnetcode/internal/prefetch"
 	"github.com/libnetcode/libnetcode/replication/internal/bitio"
 	"github.com/libnetcode/libnetcode/replication/internal/schema"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
@@ -42,6 +43,18 @@ func (c *wholeCache) prepare(world *store.World, load Load) {
 	*c = make(wholeCache, size)
 }
 
+func (c wholeCache) at(key uint32) *cachedWhole { return &c[int(key)&(len(c)-1)] }
+
+// prefetchWhole starts to load the entry of an update that is a little further on in a queue. The cache is too large to stay near the
+// processor, and each client reads it in an order of its own.
+func (s *Sender) prefetchWhole(queue []candidate) {
+	const ahead = 6
+	if cache := s.scratch.wholes; cache != nil && len(queue) > ahead {
+		p := &s.groups[queue[ahead].group]
+		prefetch.Object(cache.at(uint32(p.Before) + uint32(p.states[queue[ahead].at].slot)))
+	}
+}
+
 // shareWholeState is [Sender.encodeWholeState] by way of the cache, for an update that is the same for most clients.
 func (s *Sender) shareWholeState(w *bitio.Writer, clientGroup *schema.Group, t *sendState) {
 	p := &s.groups[clientGroup.Index]
@@ -53,7 +66,7 @@ func (s *Sender) shareWholeState(w *bitio.Writer, clientGroup *schema.Group, t *
 		return
 	}
 	key := uint32(p.Before) + uint32(t.slot)
-	entry := &cache[int(key)&(len(cache)-1)]
+	entry := cache.at(key)
 	if entry.tick != s.tick || entry.key != key {
 		into := bitio.NewWriter(entry.bytes[:])
 		s.encodeWholeState(&into, clientGroup, t)

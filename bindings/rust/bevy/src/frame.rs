@@ -6,7 +6,7 @@ use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 use netcode::{Mode, Session, Tick};
 
-use crate::session::session;
+use crate::session::{note_frame, session};
 use crate::{SessionState, drawing, mirror, polling, spawning};
 
 /// The schedule in which to call [`set_input`](Session::set_input). It runs once in each frame, after Bevy has read the
@@ -76,6 +76,7 @@ fn run_ticks(world: &mut World) {
 
 fn send(world: &mut World) {
     advance(world, Session::send);
+    note_frame(world);
 }
 
 /// Gives the session the game's changes, and makes a call after which the entities are out of date.

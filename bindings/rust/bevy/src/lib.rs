@@ -17,12 +17,14 @@ mod polling;
 mod records;
 mod session;
 mod spawning;
+mod stall;
 
 pub use frame::{CurrentTick, NetcodeInput, NetcodeSystems, NetcodeTick, in_rollback};
 pub use plugin::{ClientPlugin, Join, SchemaPlugin, ServerPlugin};
 pub use records::{Drawn, Frozen, Mine, Owner, Placement, Present, Record, Records, Row, Simulated};
 pub use session::{GameSchema, Netcode, NetcodeCommandsExt, NetcodeWorldExt, SessionState, is_server};
 pub use spawning::AttachmentExt;
+pub use stall::MaxStall;
 
 /// What most games use, from this crate and from `netcode`.
 pub mod prelude {

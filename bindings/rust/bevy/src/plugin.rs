@@ -8,7 +8,7 @@ use netcode::{Config, ConnectToken, LogLevel, Mode, ReceivedMessage, ReceivedRes
 
 use crate::polling::{self, RowEvents};
 use crate::session::session;
-use crate::{Drawn, GameSchema, NetcodeWorldExt, Owner, Records, Row, drawing, frame, mirror, spawning};
+use crate::{Drawn, GameSchema, MaxStall, NetcodeWorldExt, Owner, Records, Row, drawing, frame, mirror, spawning};
 
 /// The generic functions of this crate, for one record type.
 #[derive(Clone, Copy)]
@@ -97,6 +97,7 @@ impl Plugin for SchemaPlugin {
         app.insert_resource(GameSchema(schema))
             .insert_resource(Types { records: self.records[..].into(), messages: self.messages[..].into() })
             .init_resource::<Records>()
+            .init_resource::<MaxStall>()
             .init_resource::<drawing::Attached>()
             .add_plugins((frame::plugin, spawning::plugin));
         self.records.iter().for_each(|record_type| (record_type.build)(app));

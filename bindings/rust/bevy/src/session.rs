@@ -9,14 +9,19 @@ use bevy::prelude::*;
 use netcode::{Config, Mode, Result, Schema, Session};
 
 use crate::events::CommandFailed;
-use crate::{CurrentTick, Record, Records, mirror};
+use crate::stall::StallGuard;
+use crate::{CurrentTick, MaxStall, Record, Records, mirror};
 
 /// The schema of the app's sessions.
 #[derive(Resource, Debug, Deref)]
 pub struct GameSchema(pub(crate) Schema);
 
 #[derive(Resource)]
-pub(crate) struct SessionCell(Session);
+pub(crate) struct SessionCell {
+    /// It comes first, so that its thread ends before the session is dropped.
+    stall_guard: Option<StallGuard>,
+    session: Session,
+}
 
 // SAFETY: only this module sees the session, and only through exclusive access to the resource.
 unsafe impl Sync for SessionCell {}
@@ -37,19 +42,26 @@ impl Deref for Netcode<'_> {
     type Target = Session;
 
     fn deref(&self) -> &Session {
-        &self.cell.0.0
+        &self.cell.0.session
     }
 }
 
 impl DerefMut for Netcode<'_> {
     fn deref_mut(&mut self) -> &mut Session {
-        &mut self.cell.0.0
+        &mut self.cell.0.session
     }
 }
 
 /// Returns the session as it is, without bringing rows or components up to date.
 pub(crate) fn session(world: &mut World) -> Option<&mut Session> {
-    world.get_resource_mut::<SessionCell>().map(|cell| &mut cell.into_inner().0)
+    world.get_resource_mut::<SessionCell>().map(|cell| &mut cell.into_inner().session)
+}
+
+/// Notes that the app is still running frames.
+pub(crate) fn note_frame(world: &World) {
+    if let Some(guard) = world.get_resource::<SessionCell>().and_then(|cell| cell.stall_guard.as_ref()) {
+        guard.note_frame();
+    }
 }
 
 /// This peer's part in the game. The resource exists while there is a session.
@@ -92,7 +104,8 @@ impl NetcodeWorldExt for World {
         let schema = self.get_resource::<GameSchema>().expect("add the plugin of the schema's generated module first");
         let session = Session::new(schema, config, self.resource::<Time<Real>>().elapsed_secs_f64())?;
         self.insert_resource(SessionState::of(&session));
-        self.insert_resource(SessionCell(session));
+        let stall_guard = StallGuard::start(&session, config, *self.resource::<MaxStall>());
+        self.insert_resource(SessionCell { stall_guard, session });
         mirror::pull(self);
         Ok(())
     }

@@ -15,7 +15,7 @@ pub const SERVER: usize = 0;
 pub const CLIENT: usize = 1;
 
 /// Frames are not a whole number of ticks, so that drawing has to interpolate.
-const FRAME: Duration = Duration::from_micros(12_500);
+pub const FRAME: Duration = Duration::from_micros(12_500);
 
 pub fn app() -> App {
     let mut app = App::new();

@@ -1,9 +1,12 @@
+use std::time::Duration;
+
 use bevy::prelude::*;
+use bevy_netcode::MaxStall;
 use bevy_netcode::prelude::*;
 use netcode::{ErrorKind, Reason};
 
 use crate::game::Controls;
-use crate::peers::{CLIENT, Peers, SERVER, app};
+use crate::peers::{CLIENT, FRAME, Peers, SERVER, app};
 use crate::voyage::{Flag, Raft, Sailor, Weather};
 
 #[test]
@@ -116,6 +119,38 @@ fn the_plugins_start_a_server_and_a_client_that_meet() {
     assert_eq!(client.world().resource::<SessionState>().client_index, Some(1));
     assert_eq!(client.world_mut().query::<&Flag>().single(client.world()).unwrap().paint, 2);
 }
+
+#[test]
+fn a_blocked_app_stays_connected_for_up_to_its_max_stall() {
+    // The thread runs in real time, so this does too, over loopback.
+    let run = |apps: &mut [App], frames| {
+        for _ in 0..frames {
+            apps.iter_mut().for_each(App::update);
+            std::thread::sleep(FRAME);
+        }
+    };
+    let config = |mode| Config { mode, address: "127.0.0.1:0".parse().ok(), ..default() };
+    let mut apps = [app(), app(), app()];
+    let server = Config { private_key: netcode::random_bytes(), timeout: 2.0, ..config(Mode::DedicatedServer) };
+    apps[SERVER].world_mut().start_session(&server).unwrap();
+    apps[2].insert_resource(MaxStall(Duration::from_millis(300)));
+    for id in [1, 2] {
+        let token = apps[SERVER].world_mut().with_session(|it| it.invite(id as u64, None, None)).unwrap().unwrap();
+        apps[id].world_mut().start_session(&config(Mode::Client)).unwrap();
+        apps[id].world_mut().with_session(|it| it.connect(&token)).unwrap().unwrap();
+    }
+    let slots = |apps: &[App; 3]| [1, 2].map(|id| apps[id].world().resource::<SessionState>().client_index.is_some());
+    run(&mut apps, 60);
+    assert_eq!(slots(&apps), [true, true]);
+
+    apps[SERVER].add_observer(|left: On<ClientLeft>, mut commands: Commands| _ = commands.spawn(Left(left.client_id)));
+    run(&mut apps[..1], 280);
+    let world = apps[SERVER].world_mut();
+    assert_eq!(Vec::from_iter(world.query::<&Left>().iter(world).map(|left| left.0)), [2]);
+}
+
+#[derive(Component)]
+struct Left(u64);
 
 #[test]
 fn a_schema_with_awkward_names_has_a_working_plugin() {

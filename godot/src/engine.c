@@ -1,5 +1,6 @@
 #include "engine.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 struct engine engine;
@@ -68,8 +69,14 @@ variant make_int(int64_t value) { return make(TYPE(INT), &value); }
 variant make_float(double value) { return make(TYPE(FLOAT), &value); }
 
 variant make_string(const char *text) {
+    /* Godot drops one leading U+FEFF as a byte order mark, so text that starts with one is given a second. */
+    static const char mark[] = "\xef\xbb\xbf";
+    size_t mark_bytes = sizeof mark - 1;
+    char *marked = strncmp(text, mark, mark_bytes) == 0 ? malloc(mark_bytes + strlen(text) + 1) : NULL;
+    if (marked) strcat(strcpy(marked, mark), text);
     engine_string string;
-    engine.string_new_with_utf8_chars(&string, text);
+    engine.string_new_with_utf8_chars(&string, marked ? marked : text);
+    free(marked);
     variant made = make(TYPE(STRING), &string);
     engine_string_free(&string);
     return made;

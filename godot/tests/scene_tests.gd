@@ -247,6 +247,73 @@ func test_a_host_s_moves_between_ticks_all_count() -> void:
 		expect_near(raft.heading, 0.5)
 
 
+func test_a_change_between_ticks_leaves_the_rest_of_their_motion() -> void:
+	var scene := scene_of(
+		Sprite2D.new(), {properties = {position = "offset"}, syncs_transform = false}
+	)
+	var host := add_host({Raft = scene_of(Node2D.new()), Bullet = scene})
+	var raft := host.create_record("Raft")
+	var bullet := host.create_record("Bullet")
+	play(0.2)
+	var ticks := heard(host.ticked)
+	host.ticked.connect(
+		func(_tick: NetcodeTick) -> void:
+			node_of(host, raft).position.x += 1
+			node_of(host, raft).rotation += 0.01
+			node_of(host, bullet).offset.x += 1
+	)
+	for frame in 100:
+		if frame % 20 == 10:
+			node_of(host, raft).position.y += 1
+			node_of(host, bullet).offset.y += 1
+		time += FRAME * 0.7
+		host.advance(time)
+	expect_equal([raft.position, bullet.position], [Vector2(ticks.size(), 5), raft.position])
+	expect_near(raft.heading, 0.01 * ticks.size(), 0.005)
+
+
+func test_a_despawned_node_has_the_last_values_of_nested_fields() -> void:
+	var paths := {"pack[1].count": "z_index", "item.weight": "rotation", "scores[2]": "light_mask"}
+	scenes = {Everything = scene_of(Node2D.new(), {properties = paths})}
+	var host := add_host(scenes)
+	var client := add_client(scenes)
+	var record := host.create_record("Everything")
+	play(0.5)
+	var nodes := [node_of(host, record), node_of(client, record)]
+	record.set_value("", {pack = [{}, {count = 7}], item = {weight = 0.5}, scores = [0, 0, 9]})
+	record.destroy()
+	play(0.5)
+	for node: Node2D in nodes:
+		expect_equal([node.z_index, node.rotation, node.light_mask], [7, 0.5, 9])
+
+
+func test_a_control_is_moved_and_moves_its_record() -> void:
+	var host := add_host({Raft = scene_of(Control.new(), BY_SERVER)})
+	var table := Node2D.new()
+	table.position = Vector2(10, 0)
+	add_child(table)
+	spawner_of(host).spawn_parent = table
+	var raft := host.create_record("Raft", 0, {position = Vector2(1, 2), heading = 1.0})
+	play(0.1)
+	var node: Control = node_of(host, raft)
+	expect_near(node.position, Vector2(-9, 2))
+	expect_near(node.rotation, 1.0)
+	node.position = Vector2(3, 4)
+	node.rotation = -1
+	play(0.1)
+	expect_near(raft.position, Vector2(13, 4))
+	expect_near(raft.heading, -1.0)
+
+
+func test_a_scene_that_is_added_after_the_start_is_spawned() -> void:
+	var host := add_host()
+	var raft := host.create_record("Raft", 0, {position = Vector2(1, 2)})
+	play(0.1)
+	spawner_of(host).scenes[&"Raft"] = scenes.Raft
+	play(0.1)
+	expect_equal(node_of(host, raft).position, Vector2(1, 2))
+
+
 func test_a_bar_s_value_is_written_to_an_int() -> void:
 	var root := Node2D.new()
 	var bar := ProgressBar.new()

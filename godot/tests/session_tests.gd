@@ -29,6 +29,34 @@ func test_messages_requests_and_bytes_arrive_under_loss() -> void:
 	expect(responses[0].request_id == request and responses[0].data == {twice = 42})
 
 
+func test_requests_that_wait_together_each_get_their_own_response() -> void:
+	var host := add_host()
+	var client := add_client()
+	var asked := heard(host.message_received)
+	var responses := heard(client.response_received)
+	var wanted := {}
+	for number in 3:
+		wanted[client.request_send(Netcode.TO_SERVER, "Ask", {number = number})] = 2 * number
+	play(0.5)
+	for event: NetcodeEvent in asked:
+		host.request_respond(event, {twice = 2 * event.data.number})
+	play(0.5)
+	var got := {}
+	for event: NetcodeEvent in responses:
+		got[event.request_id] = event.data.twice
+	expect_equal(got, wanted)
+
+
+func test_text_keeps_a_leading_byte_order_mark() -> void:
+	var host := add_host()
+	var messages := heard(add_client().message_received)
+	var text := String.chr(0xfeff) + "a"
+	host.message_send(1, "Say", {text = text})
+	play(0.5)
+	expect_equal(messages[0].data.text, text)
+	expect_equal(host.create_record("Everything", 0, {name = text}).name.length(), 2)
+
+
 func test_a_full_queue_is_busy_and_is_not_printed() -> void:
 	add_host()
 	var client := add_client()

@@ -10,6 +10,8 @@ var _property: NodePath
 ## The record's value and the node's, when they were last made the same.
 var _value: Variant
 var _shown: Variant
+## Whether a server's node has the drawn value, which is a little behind the row's.
+var _is_behind := false
 
 
 func _init(path: String, node: Node, property: NodePath) -> void:
@@ -31,6 +33,17 @@ func capture(record: NetcodeRecord) -> bool:
 	var current: Variant = _node.get_indexed(_property)
 	if typeof(current) == typeof(_shown) and current == _shown:
 		return false
+	if (
+		_is_behind
+		and typeof(current) == typeof(_shown)
+		and (current is Vector2 or current is Vector3)
+	):
+		var latest: Variant = record.get_value(_path)
+		for axis in 2 if current is Vector2 else 3:
+			if current[axis] == _shown[axis]:  # the script has left this one to the ticks
+				current[axis] = latest[axis]
+		_node.set_indexed(_property, current)
+	_is_behind = false
 	_shown = _copy_of(current)
 	# If the record refuses the value, the next show() puts the record's own back.
 	_value = record.get_value(_path) if record.set_value(_path, current) == OK else null
@@ -42,13 +55,21 @@ func capture(record: NetcodeRecord) -> bool:
 func show(record: NetcodeRecord, as_drawn: bool, is_captured: bool) -> void:
 	if is_captured and typeof(_value) not in [TYPE_VECTOR2, TYPE_VECTOR3, TYPE_QUATERNION]:
 		as_drawn = false
+	_is_behind = as_drawn and is_captured
 	_show_value(record._native.record_get(record._id, _path, as_drawn))
 
 
 ## Shows the value in a record's last row.
 func show_last(row: Dictionary) -> void:
-	if _path in row:
-		_show_value(row[_path])
+	var value: Variant = row
+	for step in _path.replace("[", ".").replace("]", "").split("."):
+		if value is Dictionary:
+			value = value.get(step)
+		elif value is Array and step.is_valid_int() and step.to_int() < value.size():
+			value = value[step.to_int()]
+		else:
+			return
+	_show_value(value)
 
 
 func _show_value(value: Variant) -> void:

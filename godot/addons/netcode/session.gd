@@ -69,6 +69,8 @@ var _records := {}
 var _fields := {}
 ## The descriptions of each record type's transform fields, by their Netcode.TransformPart.
 var _transform_parts := {}
+## The warnings that have been printed since the start, as a set.
+var _warnings := {}
 
 
 func _init() -> void:
@@ -138,7 +140,9 @@ func start(mode: Netcode.Mode, address := "") -> Error:
 		return _native.refuse(Netcode.ErrorCode.INVALID_SCHEMA, "the session has no schema")
 	var native := NetcodeNative.new()
 	var settings := _settings(mode, address)
-	var error := schema._compile_into(native, schema.resource_path)
+	var error := _check_ports(settings)
+	if error == OK:
+		error = schema._compile_into(native, schema.resource_path)
 	if error == OK:
 		error = native.session_create(settings, _time if manual_frames else native.time())
 	if error != OK:
@@ -147,6 +151,7 @@ func start(mode: Netcode.Mode, address := "") -> Error:
 	_records = {}
 	_fields = {}
 	_transform_parts = {}
+	_warnings = {}
 	_uses_ice = "ice" in settings
 	_uses_host_transport = "host_transport" in settings
 	_is_running = true
@@ -382,6 +387,26 @@ func _settings(mode: int, address: String) -> Dictionary:
 			settings.erase(setting)
 	settings.production = not OS.is_debug_build() and not _allows_insecure_joins()
 	return settings
+
+
+## The library takes a missing port as 0, and would listen on one that no client knows.
+func _check_ports(settings: Dictionary) -> Error:
+	if settings.mode not in [Netcode.Mode.DEDICATED_SERVER, Netcode.Mode.LISTEN_SERVER]:
+		return OK
+	for address: String in [settings.get("address", ""), settings.get("address2", "")]:
+		if address and address.count(":") != 1 and "]:" not in address:
+			var advice := 'write it as "127.0.0.1:40000" or "[::1]:40000", or with 0 for any free port'
+			return _native.refuse(
+				Netcode.ErrorCode.INVALID_ARGUMENT,
+				'the address "%s" has no port: %s' % [address, advice]
+			)
+	return OK
+
+
+func _warn_once(message: String) -> void:
+	if message not in _warnings:
+		_warnings[message] = true
+		push_warning("Netcode: " + message)
 
 
 func _start_then(mode: int, step: Callable) -> Error:

@@ -1,3 +1,4 @@
+@tool
 class_name NetcodeSpawner
 extends Node
 ## Keeps an instance of a scene for each record, on a server as on a client.
@@ -13,17 +14,27 @@ signal spawned(node: Node, record: NetcodeRecord)
 signal despawned(node: Node, record: NetcodeRecord)
 
 const _Instance := preload("instance.gd")
+const _NO_SYNCHRONIZER := "The scene for %s has no NetcodeSynchronizer, so nothing moves it."
 
 ## The session whose records to follow. By default it is this node's parent.
-@export var session: NetcodeSession
-## The scene for each record type, by the type's name. It is read when the session starts.
-@export var scenes: Dictionary[StringName, PackedScene] = {}
+@export var session: NetcodeSession:
+	set(value):
+		session = value
+		update_configuration_warnings()
+## The scene for each record type, by the type's name. A change applies to each record that has
+## no instance yet.
+@export var scenes: Dictionary[StringName, PackedScene] = {}:
+	set(value):
+		scenes = value
+		update_configuration_warnings()
 ## The node to add instances to. By default it is this one.
 @export var spawn_parent: Node
 
 var _instances: Dictionary[int, _Instance] = {}
 ## The scenes that [method place] has found, by their keys.
 var _placed: Dictionary[int, _Instance] = {}
+## A copy of [member scenes] as it was last read.
+var _known_scenes: Dictionary[StringName, PackedScene] = {}
 var _tables: Dictionary[StringName, _Table] = {}
 ## The instances whose nodes are looked at in each frame, as a set. Others cost nothing at rest.
 var _watched: Dictionary[_Instance, bool] = {}
@@ -45,10 +56,33 @@ class _Table:
 
 
 func _notification(what: int) -> void:
+	if Engine.is_editor_hint():
+		return
 	if what == NOTIFICATION_ENTER_TREE:
 		_attach()
 	elif what == NOTIFICATION_EXIT_TREE and is_instance_valid(session):
 		_detach()
+
+
+func _get_configuration_warnings() -> PackedStringArray:
+	var followed := session if session else get_parent() as NetcodeSession
+	if not followed:
+		return ["Set Session, or make this node the child of a NetcodeSession."]
+	if not followed.schema:
+		return ["The session has no Schema. Set one, unless a script does."]
+	var types := []
+	for struct: Dictionary in followed.schema.get_structs():
+		if struct.kind == Netcode.StructKind.RECORD:
+			types.append(StringName(struct.name))
+	var warnings := PackedStringArray()
+	for type in scenes:
+		if type not in types:
+			warnings.append('The schema has no record type "%s".' % type)
+		elif not scenes[type]:
+			warnings.append("There is no scene for %s." % type)
+		elif _has_transform(followed.schema, type) and not _has_synchronizer(scenes[type]):
+			warnings.append(_NO_SYNCHRONIZER % type)
+	return warnings
 
 
 ## Returns a record's instance, or null. A new record gets one by the next tick or frame.
@@ -117,23 +151,31 @@ func _attach() -> void:
 		push_error("Netcode: %s needs a session, or to be the child of one" % get_path())
 		return
 	session._spawners.append(self)
-	session.started.connect(_start)
+	session.started.connect(_read_scenes)
 	session.stopping.connect(_stop)
 	session.event_received.connect(_deliver)
 	if session.is_running():
-		_start()
+		_read_scenes()
 
 
 func _detach() -> void:
 	session._spawners.erase(self)
-	session.started.disconnect(_start)
+	session.started.disconnect(_read_scenes)
 	session.stopping.disconnect(_stop)
 	session.event_received.disconnect(_deliver)
 	_stop()
 
 
-func _start() -> void:
+## Follows each type that has got a scene since the last call.
+func _read_scenes() -> void:
+	if scenes == _known_scenes or not session.is_running() or self not in session._spawners:
+		return
+	var before := _known_scenes
+	_known_scenes = scenes.duplicate()
+	_look_again()
 	for type in scenes:
+		if type in before and before[type] == scenes[type]:
+			continue
 		if not scenes[type]:
 			session._native.refuse(
 				Netcode.ErrorCode.INVALID_ARGUMENT, "the spawner has no scene for " + type
@@ -147,6 +189,7 @@ func _follow(type: StringName) -> void:
 
 
 func _stop() -> void:
+	_known_scenes = {}
 	_tables = {}
 	_removed = {}
 	_stepping = []
@@ -186,6 +229,7 @@ func _capture() -> void:
 
 
 func _begin_tick() -> void:
+	_read_scenes()
 	_spawn_missing(NetcodeRecord._State.SIMULATED)
 	var is_server := session.is_server()
 	for instance in _stepping:
@@ -201,6 +245,7 @@ func _step() -> void:
 
 
 func _end_frame() -> void:
+	_read_scenes()
 	_forget_freed()
 	_spawn_missing(NetcodeRecord._State.SIMULATED)
 	_spawn_missing(NetcodeRecord._State.DRAWN)
@@ -301,6 +346,8 @@ func _spawn(record: NetcodeRecord) -> void:
 		instance.show_drawn(session.is_server())
 	elif scenes.get(record.get_type()):
 		instance = _Instance.new(scenes[record.get_type()].instantiate())
+		if instance.synchronizers.is_empty() and session._transform_parts_of(record.get_type()):
+			session._warn_once(_NO_SYNCHRONIZER % record.get_type())
 		instance.bind(session, record)
 		_list(instance)
 		instance.node.tree_exiting.connect(_note_removal.bind(weakref(instance)))
@@ -329,3 +376,16 @@ func _despawn(id: int) -> void:
 	instance.set_hidden(true)  # or it would process once more, with no record
 	if not instance.is_placed:
 		instance.node.queue_free()
+
+
+static func _has_transform(schema: NetcodeSchema, type: StringName) -> bool:
+	return schema.get_values(type).any(
+		func(value: Dictionary) -> bool: return value.transform_part != Netcode.TransformPart.NONE
+	)
+
+
+static func _has_synchronizer(scene: PackedScene) -> bool:
+	var root := scene.instantiate()
+	var found := root.find_children("*", "NetcodeSynchronizer", true, false)
+	root.free()
+	return not found.is_empty()

@@ -1,3 +1,4 @@
+@tool
 class_name NetcodeSynchronizer
 extends Node
 ## Keeps a spawned scene's transform and properties the same as its record's fields.
@@ -37,20 +38,33 @@ const _TransformLink := preload("transform_link.gd")
 ## A server draws between its last two ticks, or by rounding just before them. So it takes this
 ## many to draw all of a change.
 const _TICKS_UNTIL_DRAWN := 3
+const _CANNOT_MOVE := (
+	"The root of %s has no position. Make it a Node2D, a Node3D or a Control, "
+	+ "or turn off Syncs Transform."
+)
 
 ## The node that the transform and the paths of [member properties] belong to.
-@export var root_path := NodePath("..")
+@export var root_path := NodePath(".."):
+	set(value):
+		root_path = value
+		update_configuration_warnings()
 ## What changes the nodes. It is read when the scene is spawned.
 @export var moved_by := MovedBy.TICKS
 ## The property for each field: [code]"health"[/code] for the root's own, or
 ## [code]"Label:text"[/code] for another node's. A field may be a path such as
 ## [code]"pack[0].kind"[/code]. The transform's fields need no entry.
-@export var properties: Dictionary[String, String] = {}
+@export var properties: Dictionary[String, String] = {}:
+	set(value):
+		properties = value
+		update_configuration_warnings()
 
 @export_group("Transform")
-## Places the root by the record type's [code]transform[/code], if it has one and the root is a
-## [Node2D] or a [Node3D]. A record that is attached is placed on its parent.
-@export var syncs_transform := true
+## Places the root by the record type's [code]transform[/code], if it has one. The root must be a
+## [Node2D], a [Node3D] or a [Control]. A record that is attached is placed on its parent.
+@export var syncs_transform := true:
+	set(value):
+		syncs_transform = value
+		update_configuration_warnings()
 ## How many of Godot's units make one of the schema's, such as the pixels in a metre.
 @export var units := 1.0
 ## For a [Node3D] whose record has two dimensions: uses x and z, and not x and y.
@@ -79,6 +93,20 @@ func _notification(what: int) -> void:
 		_show(record._native.record_state(record._id), true, session.is_server())
 
 
+func _get_configuration_warnings() -> PackedStringArray:
+	var root := get_node_or_null(root_path)
+	if not root:
+		return ["There is no node at Root Path."]
+	var warnings := PackedStringArray()
+	if syncs_transform and not _can_move(root):
+		warnings.append(_CANNOT_MOVE % root.name)
+	for path in properties:
+		var target := _target_of(path)
+		if not root.has_node(NodePath(target.get_concatenated_names())):
+			warnings.append('There is no node for the property "%s".' % properties[path])
+	return warnings
+
+
 ## Returns whether this peer's own player owns the record.
 func is_mine() -> bool:
 	return record != null and record.is_mine()
@@ -91,18 +119,27 @@ func _link(type: StringName) -> void:
 		_refuse('there is no node at the root path "%s"' % root_path)
 		return
 	var parts := session._transform_parts_of(type)
-	if syncs_transform and parts and (root is Node2D or root is Node3D):
-		_links.append(_TransformLink.new(root, parts, units, lays_on_ground))
+	if syncs_transform and parts:
+		if _can_move(root):
+			_links.append(_TransformLink.new(root, parts, units, lays_on_ground))
+		else:
+			session._warn_once(_CANNOT_MOVE % type)
 	for path in properties:
-		var target := NodePath(
-			properties[path] if ":" in properties[path] else ".:" + properties[path]
-		)
+		var target := _target_of(path)
 		var node := root.get_node_or_null(NodePath(target.get_concatenated_names()))
 		var property := NodePath(target.get_concatenated_subnames())
 		if not node or property.is_empty() or String(target.get_subname(0)) not in node:
 			_refuse('%s has no property "%s"' % [root.name, properties[path]])
 		elif session._native.schema_has_path(type, path):
 			_links.append(_PropertyLink.new(path, node, property))
+
+
+func _target_of(path: String) -> NodePath:
+	return NodePath(properties[path] if ":" in properties[path] else ".:" + properties[path])
+
+
+static func _can_move(root: Node) -> bool:
+	return root is Node2D or root is Node3D or root is Control
 
 
 func _refuse(message: String) -> void:

@@ -92,6 +92,21 @@ return {
         same({server:channel_stats(0, "talk").messages_received, server:stats().clamped}, {2, 0})
     end,
 
+    ["requests that wait together each get their own response"] = function()
+        local server, client, run = pair()
+        local wanted, got = {}, {}
+        for term = 1, 3 do
+            wanted[assert(client:send_request(netcode.SERVER, "Add", {terms = {term, 0}}))] = term
+        end
+        run()
+        for _, asked in ipairs(polled(server, "message")) do
+            assert(server:respond(asked, {sum = asked.fields.terms[1]}))
+        end
+        run()
+        for _, answer in ipairs(polled(client, "response")) do got[answer.request_id] = answer.fields.sum end
+        same(got, wanted)
+    end,
+
     ["a stream goes to a file, and a file comes as events"] = function()
         local server, client, run = pair()
         local path, id = os.tmpname(), assert(server:open_stream(0, "map"))

@@ -63,13 +63,13 @@ func convert(e *replication.Event) object {
 		return object{"type", name, "id", e.Record, "tick", e.Tick, "field", fieldName(e)}
 	case replication.EventMessage:
 		return object{
-			"type", name, "name", d.Messages[e.MessageType].Name, "request", e.Request, "key", e.Key, "record", e.Record,
+			"type", name, "name", d.Messages[e.MessageType].Name, "request", narrowRequest(e.Request), "key", e.Key, "record", e.Record,
 			"tick", e.Tick, "late", e.Late, "fields", addressOf(e.Data),
 		}
 	case replication.EventResponse:
-		return object{"type", name, "name", d.Messages[e.MessageType].Name, "request", e.Request, "fields", addressOf(e.Data)}
+		return object{"type", name, "name", d.Messages[e.MessageType].Name, "request", narrowRequest(e.Request), "fields", addressOf(e.Data)}
 	case replication.EventRequestFailed:
-		return object{"type", name, "request", e.Request, "reason", reasonName(e.Reason)}
+		return object{"type", name, "request", narrowRequest(e.Request), "reason", reasonName(e.Reason)}
 	case replication.EventBytes:
 		return object{"type", name, "channel", d.Channels[e.Channel], "key", e.Key, "record", e.Record, "data", []any{addressOf(e.Data), len(e.Data)}}
 	case replication.EventStreamOffered:

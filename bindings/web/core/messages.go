@@ -15,7 +15,8 @@ func sendMessage(messageType, key, record, update, timeout float64) float64 {
 
 //go:wasmexport sendRequest
 func sendRequest(messageType, key, record, update, timeout float64) float64 {
-	return outcome(session.SendRequest(replication.ToServer, int(messageType), scratch, options(key, record, update, timeout)))
+	id, err := session.SendRequest(replication.ToServer, int(messageType), scratch, options(key, record, update, timeout))
+	return outcome(narrowRequest(id), err)
 }
 
 //go:wasmexport sendBytes
@@ -25,7 +26,7 @@ func sendBytes(channel, key, record, update, timeout float64) float64 {
 
 //go:wasmexport respond
 func respond(request float64) float64 {
-	return status(session.Respond(replication.RequestID(request), scratch))
+	return status(session.Respond(widenRequest(request), scratch))
 }
 
 //go:wasmexport channelSpace

@@ -32,11 +32,15 @@ export async function messagesOfEveryKindGoBothWays() {
   session.sendMessage("Echo", echo);
   equal((await player.next("message")).fields, echo);
 
-  const request = session.sendRequest("Ask", { number: 21 });
-  equal(await player.next("response"), { type: "response", name: "Ask", request, fields: { twice: 42 } });
-  const asked = await player.next("message"); // the server asks in its turn, and sends back the answer as bytes
-  if (asked.name === "Ask") session.respond(asked, { twice: 2 * asked.fields.number });
-  equal([...(await player.next("bytes")).data], [10, 0, 0, 0]);
+  // Only the lowest bits of their ids tell these requests apart.
+  for (let round = 0; round < 3; round++) {
+    const request = session.sendRequest("Ask", { number: 21 });
+    equal(await player.next("response"), { type: "response", name: "Ask", request, fields: { twice: 42 } });
+    const asked = await player.next("message"); // the server asks in its turn, and sends back the answer as bytes
+    equal(Number.isSafeInteger(asked.request), true);
+    if (asked.name === "Ask") session.respond(asked, { twice: 2 * asked.fields.number });
+    equal([...(await player.next("bytes")).data], [10, 0, 0, 0]);
+  }
 
   const large = Uint8Array.from({ length: 50_000 }, (_, i) => i % 251);
   session.sendBytes("raw", large);

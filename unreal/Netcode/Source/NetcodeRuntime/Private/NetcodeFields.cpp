@@ -1,5 +1,6 @@
 #include "NetcodeFields.h"
 
+#include "NetcodeCodecSchema.h"
 #include "NetcodeGame.h"
 
 /** One value of some fields, found for the length of a call. It is false if it cannot be used. */
@@ -37,8 +38,8 @@ struct FNetcodeField
 		UE_CLOG(Problem != nullptr, LogNetcode, Warning, TEXT("%s.%s %s."), *Fields.Layout->Name.ToString(),
 		        *Name.ToString(), Problem);
 		Memory = Problem ? nullptr : Struct + Value->Offset;
-		Space = Fields.Game->Space;
-		if (Memory && Access == Writing && Fields.Game->IsLocalInput(Fields))
+		Space = Fields.Game.IsValid() ? Fields.Game->Space : Fields.CodecSchema->Space;
+		if (Memory && Access == Writing && Fields.Game.IsValid() && Fields.Game->IsLocalInput(Fields))
 		{
 			InputOf = Fields.Game.Get();
 			InputOf->MarkLocalInputChanged();

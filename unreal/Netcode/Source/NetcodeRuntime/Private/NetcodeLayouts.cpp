@@ -1,6 +1,32 @@
 #include "NetcodeLayouts.h"
 
+#include "Misc/FileHelper.h"
+#include "Misc/Paths.h"
+
 #include <cstdlib>
+
+std::optional<netcode::Schema> LoadNetcodeSchema(const FString& SchemaFile)
+{
+	if (!FNetcodeLibrary::Load())
+	{
+		return std::nullopt;
+	}
+	const FString Path = FPaths::Combine(FPaths::ProjectContentDir(), SchemaFile);
+	TArray<uint8> Text;
+	if (!FFileHelper::LoadFileToArray(Text, *Path))
+	{
+		UE_LOG(LogNetcode, Warning, TEXT("Cannot read %s. Is its folder among the non-asset directories to package?"),
+		       *Path);
+		return std::nullopt;
+	}
+	netcode::Result<netcode::Schema> Schema =
+	    netcode::Schema::create_named(TCHAR_TO_UTF8(*SchemaFile), {Text.GetData(), static_cast<size_t>(Text.Num())});
+	if (!Schema)
+	{
+		return std::nullopt;
+	}
+	return MoveTemp(*Schema);
+}
 
 static FNetcodeValue DescribeNetcodeValue(const netcode::Schema& Schema, const netcode::ValueInfo& Info)
 {
@@ -43,6 +69,7 @@ FNetcodeLayouts::FNetcodeLayouts(const netcode::Schema& Schema)
 		Layout.Name = Name;
 		Layout.Kind = Struct.kind;
 		Layout.Type = Struct.type;
+		Layout.StructIndex = StructIndex;
 		Layout.Bytes = static_cast<int32>(Struct.bytes);
 		Layout.Defaults.SetNumZeroed(Layout.Bytes);
 		Schema.defaults(StructIndex, Layout.Defaults.GetData(), Struct.bytes);

@@ -4,6 +4,9 @@
 #include "CoreMinimal.h"
 #include "NetcodeLibrary.h"
 
+/** Loads the library, and compiles a schema file whose path is from the project's Content folder. It logs a failure. */
+std::optional<netcode::Schema> LoadNetcodeSchema(const FString& SchemaFile);
+
 /** Where one scalar or vector lies in a struct. The kind and the count are those of netcode_value_info_t. */
 struct FNetcodeValue
 {
@@ -24,6 +27,7 @@ struct FNetcodeLayout
 	FName Name;
 	int32 Kind = 0;
 	int32 Type = 0;
+	int32 StructIndex = 0;
 	int32 Bytes = 0;
 	TArray<uint8> Defaults;
 	TMap<FName, FNetcodeValue> Values;

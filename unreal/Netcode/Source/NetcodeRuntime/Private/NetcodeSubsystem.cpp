@@ -5,8 +5,6 @@
 #include "Engine/GameInstance.h"
 #include "Engine/World.h"
 #include "HAL/PlatformTime.h"
-#include "Misc/FileHelper.h"
-#include "Misc/Paths.h"
 #include "NetcodeGame.h"
 #include "NetcodeRecordComponent.h"
 
@@ -45,20 +43,7 @@ void UNetcodeSubsystem::Deinitialize()
 
 bool UNetcodeSubsystem::Start(const FString& SchemaFile, const FNetcodeConfig& Config)
 {
-	if (!FNetcodeLibrary::Load())
-	{
-		return false;
-	}
-	const FString Path = FPaths::Combine(FPaths::ProjectContentDir(), SchemaFile);
-	TArray<uint8> Text;
-	if (!FFileHelper::LoadFileToArray(Text, *Path))
-	{
-		UE_LOG(LogNetcode, Warning, TEXT("Cannot read %s. Is its folder among the non-asset directories to package?"),
-		       *Path);
-		return false;
-	}
-	const netcode::Result<netcode::Schema> Schema =
-	    netcode::Schema::create_named(TCHAR_TO_UTF8(*SchemaFile), {Text.GetData(), static_cast<size_t>(Text.Num())});
+	const std::optional<netcode::Schema> Schema = LoadNetcodeSchema(SchemaFile);
 	return Schema && StartWithSchema(*Schema, Config);
 }
 

@@ -6,6 +6,7 @@
 #include "NetcodeFields.generated.h"
 
 class FNetcodeGame;
+struct FNetcodeCodecSchema;
 struct FNetcodeLayout;
 
 /** Refers to the fields of a record, a message or an input. Copies refer to the same ones, and are safe to keep. */
@@ -16,9 +17,12 @@ struct NETCODERUNTIME_API FNetcodeFields
 
 private:
 	friend class FNetcodeGame;
+	friend class UNetcodeCodecLibrary;
 	friend struct FNetcodeField;
 
+	// One of these two owns the layout.
 	TSharedPtr<FNetcodeGame> Game;
+	TSharedPtr<FNetcodeCodecSchema> CodecSchema;
 	const FNetcodeLayout* Layout = nullptr;
 
 	// A record's row is looked up at each use. Anything else has bytes of its own.

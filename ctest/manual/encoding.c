@@ -26,7 +26,7 @@ static void a_row_travels_whole_and_then_as_a_delta(void) {
 
     taken = netcode_schema_decode(schema, type, &received, &received, sizeof received, packet, bytes);
 
-    CHECK_EQUAL(bytes, 2);
+    CHECK_EQUAL(bytes, 3);
     CHECK(taken == bytes && received.position[0] == 120.75f && received.lap == 2);
 
     CHECK_EQUAL(netcode_schema_decode(schema, type, &received, NULL, sizeof received, packet, bytes), -1);

@@ -26,14 +26,22 @@ func (q *Queue) pushCompact(e *Event, data *pool.Buffer) bool {
 	if (e.Kind != RecordCreated && e.Kind != RecordDestroyed) || e.Field != 0 || q.Len() < minFullEntries {
 		return false
 	}
-	*q.compact.Extend() = compactEvent{
+	if len(q.compact) == cap(q.compact) {
+		waiting := q.compact[q.firstCompact:]
+		q.compact = make([]compactEvent, len(waiting), max(2*len(waiting), cap(q.compact), minFullEntries))
+		copy(q.compact, waiting)
+		q.firstCompact = 0
+	}
+	q.compact = append(q.compact, compactEvent{
 		record: e.Record, clientID: e.ClientID, lastRow: data, clientIndex: int32(e.ClientIndex),
 		destroyed: e.Kind == RecordDestroyed, rejoin: e.Rejoin,
-	}
+	})
 	return true
 }
 
-// expand writes the event as a full entry.
+// expand writes the event as a full entry. It is kept out of its callers, for the library's size.
+//
+//go:noinline
 func (c *compactEvent) expand(into *entry) {
 	*into = entry{isRecordEvent: true}
 	into.Kind = RecordCreated
@@ -49,15 +57,18 @@ func (c *compactEvent) expand(into *entry) {
 
 // expandOldest makes the oldest compact event the newest full entry.
 func (q *Queue) expandOldest() {
-	oldest := q.compact.Front()
+	oldest := &q.compact[q.firstCompact]
 	oldest.expand(q.entries.extend())
 	oldest.lastRow = nil
-	q.compact.Drop(1)
+	q.firstCompact++
+	if q.firstCompact == len(q.compact) {
+		q.compact, q.firstCompact = q.compact[:0], 0
+	}
 }
 
 // extend adds a full entry after all the events, and returns it to be filled in.
 func (q *Queue) extend() *entry {
-	for q.compact.Len() > 0 {
+	for len(q.compact) > 0 {
 		q.expandOldest()
 	}
 	return q.entries.extend()

@@ -5,7 +5,6 @@ import (
 
 	"github.com/libnetcode/libnetcode/replication/internal/channel"
 	"github.com/libnetcode/libnetcode/replication/internal/pool"
-	"github.com/libnetcode/libnetcode/replication/internal/ring"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
 )
 
@@ -21,9 +20,10 @@ type Queue struct {
 	Watch func(*Event)
 
 	entries      entries
-	compact      ring.Ring[compactEvent] // the events that follow the entries
-	recordEvents int                     // how many of the events are record events
-	overflowed   bool                    // one of the entries is RecordsOverflowed
+	compact      []compactEvent // from firstCompact on, the events that follow the entries
+	firstCompact int
+	recordEvents int  // how many of the events are record events
+	overflowed   bool // one of the entries is RecordsOverflowed
 	// polled is the data of the events that the game has polled in this frame, which it may still be reading.
 	polled  []*pool.Buffer
 	watched Event // scratch, so that no event need be on the heap
@@ -100,7 +100,7 @@ func (q *Queue) Discard(unwanted func(*Event, *channel.Envelope) bool) {
 }
 
 // Len returns how many events are waiting.
-func (q *Queue) Len() int { return q.entries.count + q.compact.Len() }
+func (q *Queue) Len() int { return q.entries.count + len(q.compact) - q.firstCompact }
 
 // HasAny reports whether an event of any of some kinds is waiting.
 func (q *Queue) HasAny(kinds ...Kind) bool {
@@ -119,7 +119,7 @@ func (q *Queue) Peek(index int) *Event {
 		return nil
 	}
 	if index >= q.entries.count {
-		q.compact.At(q.compact.Head() + uint64(index-q.entries.count)).expand(&q.peeked)
+		q.compact[q.firstCompact+index-q.entries.count].expand(&q.peeked)
 		return &q.peeked.Event
 	}
 	return &q.entries.at(index).Event

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/require"
 
 	"github.com/libnetcode/libnetcode/cmd/netcode/internal/page/pagetest"
@@ -63,7 +61,7 @@ func (e editor) pick(path, word string) {
 
 func (e editor) typeIn(selector, keys string) {
 	e.on(selector, "it.focus(); it.select()")
-	e.Do(chromedp.KeyEvent(keys))
+	e.Keys(keys)
 	e.settle()
 }
 
@@ -102,7 +100,7 @@ func TestTheEditorShowsCostsAndMistakesAndKeepsTheRestOfTheFile(t *testing.T) {
 	e.requireText("#verdict", "default must be a whole number from 0 to 50")
 	require.True(t, e.Holds(`document.querySelector("main .wrong").dataset.path === "`+health+`.default" && document.querySelector("#save").disabled`))
 	e.Photograph("schema-edit-mistake")
-	e.Do(chromedp.KeyEvent("00"))
+	e.Keys("00")
 	e.settle()
 	e.requireText(`[data-cost="`+health+`"]`, "13")
 	e.Photograph("schema-edit")
@@ -111,19 +109,19 @@ func TestTheEditorShowsCostsAndMistakesAndKeepsTheRestOfTheFile(t *testing.T) {
 	e.click(`[data-path="` + health + `.notify"]`)
 	e.fill(health+".count", "2")
 	e.requireText(`tr[data-path="`+health+`"]`, "notify, count 2")
-	e.fill(health+".count", kb.Backspace)
+	e.fill(health+".count", pagetest.Backspace)
 	e.Photograph("schema-edit-field")
-	e.fill("records.Player.fields.position", "place"+kb.Enter)
+	e.fill("records.Player.fields.position", "place"+pagetest.Enter)
 	e.click(`tr[data-path="records.Player.fields.name"] [title="Remove"]`)
 	e.click("#undo")
 	e.show("types.Team")
-	e.fill("types.Team", "Side"+kb.Enter)
+	e.fill("types.Team", "Side"+pagetest.Enter)
 	e.fill("types.Side.enum", "red, green, blue")
 	e.requireText(`nav [data-cost="types.Side"]`, "2 bits")
 
 	e.show("aspects")
 	e.click(`[name="add-role"]`)
-	e.typeIn(`input[aria-label="role"]:is(th:nth-child(4) > *)`, "coach"+kb.Enter)
+	e.typeIn(`input[aria-label="role"]:is(th:nth-child(4) > *)`, "coach"+pagetest.Enter)
 	e.click(`[aria-label="coach holds team"]`)
 	e.click(`[aria-label="teammate holds team"]`)
 	e.Photograph("schema-edit-access")
@@ -140,14 +138,14 @@ func TestTheEditorMakesASchemaFromNothing(t *testing.T) {
 	e.fill("name", "<b>kart</b>")
 	e.requireText("#source", "<b>kart</b>")
 	e.click(`[title="Add to records"]`)
-	e.fill("records.Record", "Kart"+kb.Enter)
+	e.fill("records.Record", "Kart"+pagetest.Enter)
 	e.pick("records.Kart.fields.value.type", "text")
 	e.click(`[name="add-field"]`)
 	e.click(`tr[data-path="records.Kart.fields.field"] [title="Move up"]`)
-	e.fill("records.Kart.fields.field", "value"+kb.Enter)
+	e.fill("records.Kart.fields.field", "value"+pagetest.Enter)
 	e.requireText("#refusal", "the name value is taken")
 	e.fill("records.Kart.interest.radius", "9")
-	e.fill("records.Kart.interest.radius", kb.Backspace)
+	e.fill("records.Kart.interest.radius", pagetest.Backspace)
 	e.fill("records.Kart.priority", "2")
 	e.click(`[title="Add to messages"]`)
 	e.pick("messages.Message.from", "client")
@@ -261,7 +259,7 @@ messages:
 	e.pick(transform+"axis", "y")
 	e.pick(transform+"on_parent_destroyed", "destroy")
 	e.fill("records.Crate.prediction.radius", "10")
-	e.fill("records.Crate.fields.base", "raft"+kb.Enter)
+	e.fill("records.Crate.fields.base", "raft"+pagetest.Enter)
 	e.Photograph("schema-edit-transform")
 
 	e.show("messages.Push")
@@ -293,7 +291,7 @@ func TestTheEditorShowsAndEditsHowASchemaHasGrown(t *testing.T) {
 
 	e.show("records.Miner")
 	e.requireValue("records.Miner.on_owner_leave", "park")
-	e.fill("records.Miner", "Digger"+kb.Enter)
+	e.fill("records.Miner", "Digger"+pagetest.Enter)
 	e.fill("records.Digger.renamed_from", "Miner")
 	e.show("records.Cart")
 	e.requireValue("records.Cart.prediction.near", "Digger")

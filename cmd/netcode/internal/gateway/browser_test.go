@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"bytes"
-	"context"
 	"encoding/binary"
 	"errors"
 	"math"
@@ -12,9 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -138,28 +134,8 @@ func (g *game) awaitPlayers(t *testing.T, want int) {
 func run(t *testing.T, p *pagetest.Page, names ...string) {
 	t.Helper()
 	for _, name := range names {
-		p.Do(chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
-			_, err := chromedp.Run(ctx, chromedp.Evaluate[bool](`import("/tests.js").then((tests) => tests.`+name+`()).then(() => true)`, chromedp.EvalAwaitPromise))
-			return err
-		}))
+		p.Holds(`import("/tests.js").then((tests) => tests.` + name + `())`)
 	}
-}
-
-func setWindow(p *pagetest.Page, state browser.WindowState) {
-	p.Do(chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
-		window, err := chromedp.Call(ctx, browser.GetWindowForTarget, browser.GetWindowForTargetParams{})
-		if err == nil {
-			_, err = chromedp.Call(ctx, browser.SetWindowBounds, browser.SetWindowBoundsParams{WindowID: window.WindowID, Bounds: &browser.Bounds{WindowState: state}})
-		}
-		return err
-	}))
-}
-
-func setLifecycle(p *pagetest.Page, state page.SetWebLifecycleStateState) {
-	p.Do(chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
-		_, err := chromedp.Call(ctx, page.SetWebLifecycleState, page.SetWebLifecycleStateParams{State: state})
-		return err
-	}))
 }
 
 func TestThePackageInChromium(t *testing.T) {
@@ -173,7 +149,7 @@ func TestThePackageInChromium(t *testing.T) {
 
 	// Hidden for longer than the timeout, one player is kept alive, and one with a short maxStall leaves.
 	run(t, p, "beforeHiding")
-	setWindow(p, browser.WindowStateMinimized)
+	other := p.NewTab("about:blank")
 	p.Await("document.hidden")
 	run(t, p, "whileHidden")
 	g.awaitPlayers(t, 1)
@@ -182,15 +158,18 @@ func TestThePackageInChromium(t *testing.T) {
 	g.Unlock()
 	time.Sleep(timeout)
 	run(t, p, "stillHidden")
-	setWindow(p, browser.WindowStateNormal)
+	p.Show()
 	run(t, p, "hasCaughtUp")
 	s.gateway.awaitMetric("peers", 1)
 
+	if pagetest.InFirefox() {
+		return
+	}
 	// A frozen page runs no timer, so the server gives up on it.
-	setWindow(p, browser.WindowStateMinimized)
-	setLifecycle(p, page.SetWebLifecycleStateStateFrozen)
+	other.Show()
+	resume := p.Freeze()
 	g.awaitPlayers(t, 0)
-	setLifecycle(p, page.SetWebLifecycleStateStateActive)
-	setWindow(p, browser.WindowStateNormal)
+	resume()
+	p.Show()
 	run(t, p, "hasDisconnected")
 }

@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/chromedp"
 	"github.com/prometheus/client_golang/prometheus/testutil"
 	"github.com/stretchr/testify/require"
 
@@ -46,7 +45,7 @@ func TestThePageShowsALiveServerAndOneClientsView(t *testing.T) {
 	require.Eventually(t, func() bool { h.observer.mutex.Lock(); defer h.observer.mutex.Unlock(); return h.observer.wish != nil }, time.Minute, time.Millisecond)
 	h.run(time.Second)
 	p.Await("!" + shows("tables", "Shoal 400"))
-	p.Do(chromedp.SendKeys(chromedp.ID("filter"), "marigold"))
+	p.Type("#filter", "marigold")
 	p.Await("rows.children.length == 1 && rows.firstChild.children[5].textContent == '0'") // another's gold is hidden
 }
 
@@ -82,7 +81,7 @@ func TestThePagePlaysARecordingAlongItsTimeline(t *testing.T) {
 	require.True(t, p.Holds(set("time", r.notes[140].Time.Milliseconds())))
 	p.Await(shows("summary", tickAt(140)))
 	p.Photograph("playback")
-	p.Do(chromedp.Click(chromedp.ID("play")))
+	p.Click("#play")
 	p.Await(shows("summary", tickAt(len(r.notes)-1)) + " && " + shows("play", "Play"))
 }
 

@@ -1,67 +1,99 @@
-// Package pagetest opens the tool's pages in headless Chromium.
+// Package pagetest uses pages in headless Chromium, or in Firefox under NETCODE_BROWSER=firefox, as a person would.
 package pagetest
 
 import (
-	"cmp"
-	"context"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
 )
 
 // Page is a tab. An exception in its script fails the test.
 type Page struct {
-	t   *testing.T
-	ctx context.Context
+	*connection
+	tab string
 }
 
-// Open loads a URL. The test is skipped under -short. Without Chromium it is also skipped, and under CI fails.
+// Open starts a browser and loads a URL. The test is skipped under -short. Without the browser it is also skipped, and under CI fails.
 func Open(t *testing.T, url string) *Page {
-	if testing.Short() {
-		t.Skip("starting Chromium is slow")
-	}
-	browser, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skip("Chromium is missing")
-	}
-	require.NoError(t, err)
+	c := startBrowser(t)
+	var tree struct{ Contexts []struct{ Context string } }
+	c.call("browsingContext.getTree", object{}, &tree)
+	return c.load(tree.Contexts[0].Context, url)
+}
 
-	ctx, stop := context.WithTimeout(context.Background(), 2*time.Minute)
-	t.Cleanup(stop)
-	ctx, stop = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(browser), chromedp.NoSandbox, chromedp.WindowSize(1400, 900), chromedp.WSURLReadTimeout(time.Minute),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
-	t.Cleanup(stop)
-	ctx, stop = chromedp.NewContext(ctx)
-	t.Cleanup(stop)
-	require.NoError(t, chromedp.Listen(ctx, func(event any) {
-		if thrown, is := event.(*runtime.EventExceptionThrown); is {
-			t.Error(cmp.Or(thrown.ExceptionDetails.Exception, &runtime.RemoteObject{}).Description)
-		}
-	}))
-	p := &Page{t, ctx}
-	p.Do(chromedp.Navigate(url))
+// NewTab loads a URL in another tab of the same window, which hides this one.
+func (p *Page) NewTab(url string) *Page {
+	var created struct{ Context string }
+	p.call("browsingContext.create", object{"type": "tab", "referenceContext": p.tab}, &created)
+	return p.load(created.Context, url)
+}
+
+func (c *connection) load(tab, url string) *Page {
+	p := &Page{c, tab}
+	p.Show()
+	p.Resize(1400, 900)
+	p.Go(url)
 	return p
 }
 
-// Do does some things to the page.
-func (p *Page) Do(actions ...chromedp.Action[chromedp.Void]) {
+// Go loads a URL in this tab.
+func (p *Page) Go(url string) {
 	p.t.Helper()
-	require.NoError(p.t, chromedp.Do(p.ctx, actions...))
+	p.call("browsingContext.navigate", object{"context": p.tab, "url": url, "wait": "complete"}, nil)
 }
 
-// Holds evaluates an expression in JavaScript, and reports whether it is true.
+// Show brings this tab to the front.
+func (p *Page) Show() { p.call("browsingContext.activate", object{"context": p.tab}, nil) }
+
+// Resize sets the size of the area that shows the page, in CSS pixels.
+func (p *Page) Resize(width, height int) {
+	p.call("browsingContext.setViewport", object{"context": p.tab, "viewport": object{"width": width, "height": height}}, nil)
+}
+
+// Freeze stops the timers of a hidden page until the returned function is called. Only Chromium can do that.
+func (p *Page) Freeze() (resume func()) {
+	var devtools struct{ Session string }
+	p.call("goog:cdp.getSession", object{"context": p.tab}, &devtools)
+	enter := func(state string) {
+		p.call("goog:cdp.sendCommand", object{"session": devtools.Session, "method": "Page.setWebLifecycleState", "params": object{"state": state}}, nil)
+	}
+	enter("frozen")
+	return func() { enter("active") }
+}
+
+// remoteValue is a value in the page: a primitive, or an element that the page keeps.
+type remoteValue struct {
+	Value    any
+	SharedID string
+}
+
+// evaluate runs an expression in JavaScript, and waits if that gives a promise.
+func (p *Page) evaluate(expression string) remoteValue {
+	p.t.Helper()
+	var outcome struct {
+		Type             string
+		Result           remoteValue
+		ExceptionDetails struct{ Text string }
+	}
+	p.call("script.evaluate", object{"expression": expression, "target": object{"context": p.tab}, "awaitPromise": true}, &outcome)
+	require.Equal(p.t, "success", outcome.Type, "%s threw %s", expression, outcome.ExceptionDetails.Text)
+	return outcome.Result
+}
+
+// Holds evaluates an expression in JavaScript, and reports whether it, or the promise that it gives, is true.
 func (p *Page) Holds(expression string) bool {
 	p.t.Helper()
-	holds, err := chromedp.Run(p.ctx, chromedp.Evaluate[bool]("Boolean("+expression+")"))
-	require.NoError(p.t, err)
-	return holds
+	return p.evaluate("Promise.resolve(("+expression+")).then(Boolean)").Value == true
+}
+
+// Text evaluates an expression in JavaScript, and returns it as text.
+func (p *Page) Text(expression string) string {
+	p.t.Helper()
+	text, _ := p.evaluate("Promise.resolve((" + expression + ")).then(String)").Value.(string)
+	return text
 }
 
 // Await waits until an expression in JavaScript is true.
@@ -75,8 +107,8 @@ func (p *Page) Await(expression string) {
 // Photograph writes a PNG of a name into the folder that NETCODE_SCREENSHOTS names, if it is set.
 func (p *Page) Photograph(name string) {
 	if folder := os.Getenv("NETCODE_SCREENSHOTS"); folder != "" {
-		image, err := chromedp.Run(p.ctx, chromedp.CaptureScreenshot())
-		require.NoError(p.t, err)
-		require.NoError(p.t, os.WriteFile(filepath.Join(folder, name+".png"), image, 0o666))
+		var image struct{ Data []byte }
+		p.call("browsingContext.captureScreenshot", object{"context": p.tab}, &image)
+		require.NoError(p.t, os.WriteFile(filepath.Join(folder, name+".png"), image.Data, 0o666))
 	}
 }

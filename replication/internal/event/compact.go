@@ -48,7 +48,9 @@ func (c *compactEvent) expand(into *entry) {
 	if c.destroyed {
 		into.Kind = RecordDestroyed
 	}
-	into.Record, into.ClientID, into.ClientIndex, into.Rejoin = c.record, c.clientID, int(c.clientIndex), c.rejoin
+	into.Record = c.record
+	into.ClientID, into.ClientIndex = c.clientID, int(c.clientIndex)
+	into.Rejoin = c.rejoin
 	if c.lastRow != nil {
 		into.received.Buffer = c.lastRow
 		into.Data = c.lastRow.Data

@@ -75,7 +75,8 @@ func TestALongQueueGivesBackEachEventAsItWasPushed(t *testing.T) {
 			e.Kind = ClientLeft
 			q.Push(e)
 		case choice == 1:
-			e.Kind, e.Field, e.Text = FieldChanged, 2, "health"
+			e.Kind = FieldChanged
+			e.Field, e.Text = 2, "health"
 			q.PushRecordEvent(e, nil)
 		case choice < 100:
 			row := buffers.Copy([]byte{byte(n), byte(n >> 8)})

@@ -87,7 +87,7 @@ static void fire_rail(struct netcode_session_t *server, int slot, struct arena_p
 static void meet_rockets(struct netcode_session_t *server, int slot, const struct arena_player *player) {
     const struct netcode_table_t *table = netcode_session_table(server, ARENA_ROCKET);
     for (uint32_t i = 0; i < table->slots; i++) {
-        if (!table->ids[i] || table->owners[i] == slot) continue;
+        if (!table->ids[i] || table->owners[i] == slot || table->owners[i] == NETCODE_OWNER_SERVER) continue;
         if (arena_distance(player->position, arena_rocket_rows(server)[i].position) > REACH) continue;
         hurt(server, avatars[slot], arena_player_get(server, avatars[table->owners[i]]), ROCKET_DAMAGE);
         netcode_record_destroy(server, table->ids[i]);
@@ -97,8 +97,8 @@ static void meet_rockets(struct netcode_session_t *server, int slot, const struc
 void game_step(struct netcode_session_t *server, const struct netcode_tick_t *tick) {
     if (!arena_step(server, tick)) return;
     for (int slot = 0; slot < BOTS; slot++) {
-        struct arena_player *player = arena_player_get(server, avatars[slot]);
-        if (!player) continue;
+        struct arena_player *player = arena_player_get(server, netcode_record_owned_by(server, ARENA_PLAYER, slot));
+        if (!player) continue; /* the slot is empty, or its player is away */
         if (arena_has_shot(player) && player->ammo > 0) fire_rail(server, slot, player);
         collect_coins(server, player);
         meet_rockets(server, slot, player);

@@ -122,6 +122,8 @@ int main(int argc, char **argv) {
     config.protocol_id = ARENA_PROTOCOL_ID;
     config.max_clients = BOTS;
     config.wait_for_ready = 1;
+    /* With a grace, a player who connects again takes over its own slot, and does not wait for that to time out. */
+    if (hosted_at) config.rejoin_grace = 1;
     config.allow_insecure_joins = open && !hosted_at;
     config.production = !config.allow_insecure_joins;
     netcode_random_bytes(config.private_key, NETCODE_KEY_BYTES);

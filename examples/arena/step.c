@@ -50,7 +50,7 @@ int arena_step(struct netcode_session_t *session, const struct netcode_tick_t *t
     fly_rockets(session, (float)tick->seconds);
     const struct netcode_table_t *table = netcode_session_table(session, ARENA_PLAYER);
     for (uint32_t slot = 0; slot < table->slots; slot++)
-        if (table->simulated[slot])
+        if (table->simulated[slot] && table->owners[slot] != NETCODE_OWNER_SERVER) /* or its player is away */
             act(session, table->owners[slot], &arena_player_rows(session)[slot], (float)tick->seconds);
     return 1;
 }

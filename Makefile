@@ -23,10 +23,11 @@ demo: all
 	@cmake --build $(BUILD) --parallel $(JOBS) --target arena_server arena_bots
 	$(BUILD)/bin/arena_server | $(BUILD)/bin/arena_bots
 
+# The page is at port 8470, or the next that is free, unless PORT names one.
 play: all
 	@cmake --build $(BUILD) --parallel $(JOBS) --target arena_server arena_guest
 	@BUILD=$(BUILD) bindings/web/build
-	@exec node $(BUILD)/web/arena/play.js
+	@exec node $(BUILD)/web/arena/play.js $(if $(PORT),--port "$(PORT)")
 
 # Without Box2D, the target only says that the sample is skipped.
 island: all

@@ -1,43 +1,105 @@
-// Turns the keyboard and the pointer into the schema's input.
+// Turns the keyboard, the mouse and fingers into the schema's input.
 
+import type { Vec2 } from "libnetcode";
+import { element } from "./elements.js";
+import { Button, offsetIn, Stick } from "./pointers.js";
 import type { Input } from "./schema.js";
 
-const POINTER = "Pointer";
+const KEYS = {
+  left: ["KeyA", "ArrowLeft"],
+  right: ["KeyD", "ArrowRight"],
+  up: ["KeyW", "ArrowUp"],
+  down: ["KeyS", "ArrowDown"],
+  shoot: ["Space"],
+};
 
 export class Controls {
-  /** From the middle of the canvas, where the player is, to the pointer. */
+  /** The direction in which the player's gun points. */
   aim = 0;
   readonly #held = new Set<string>();
-  /** What has been pressed since the last frame, so that a tap between two frames still counts. */
+  /** The keys that have been pressed since the last frame, so that a tap between two frames still counts. */
   readonly #tapped = new Set<string>();
+  readonly #world = new Button(element("world", HTMLElement));
+  readonly #rail = new Button(element("rail", HTMLElement));
+  readonly #moveStick = new Stick(element("move-stick", HTMLElement));
+  readonly #aimStick = new Stick(element("aim-stick", HTMLElement));
 
-  constructor(canvas: HTMLCanvasElement) {
-    const press = (code: string) => {
-      this.#held.add(code);
-      this.#tapped.add(code);
-    };
-    addEventListener("keydown", (event) => press(event.code));
-    addEventListener("keyup", (event) => this.#held.delete(event.code));
-    canvas.addEventListener("pointerdown", () => press(POINTER));
-    addEventListener("pointerup", () => this.#held.delete(POINTER));
-    addEventListener("blur", () => this.#held.clear());
+  constructor() {
+    addEventListener("keydown", (event) => this.#press(event));
+    addEventListener("keyup", (event) => {
+      // macOS reports no release of a key while Command is down.
+      if (event.key === "Meta") this.#held.clear();
+      this.#held.delete(event.code);
+    });
+
+    // After any of these, the release of what is held would go to something other than this page.
+    addEventListener("blur", () => this.#releaseAll());
+    document.addEventListener("visibilitychange", () => this.#releaseAll());
+    addEventListener("contextmenu", (event) => {
+      if (!event.defaultPrevented) this.#releaseAll();
+    });
+
+    // The player is in the middle of the canvas.
+    const canvas = element("world", HTMLElement);
+    this.#world.onMove = (offset) => this.#aimAlong(offset);
     addEventListener("pointermove", (event) => {
-      this.aim = Math.atan2(event.y - canvas.clientHeight / 2, event.x - canvas.clientWidth / 2);
+      if (event.pointerType === "mouse") this.#aimAlong(offsetIn(canvas, event));
+    });
+
+    // A slider or a fold that kept the focus after a click would take the arrows or Space from the game.
+    addEventListener("click", (event) => {
+      if (event.detail > 0 && document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    });
+
+    showSticks(matchMedia("(pointer: coarse)").matches);
+    addEventListener("pointerdown", (event) => {
+      if (event.pointerType !== "mouse") showSticks(true);
     });
   }
 
   read(): Input {
-    const down = (code: string) => this.#held.has(code) || this.#tapped.has(code);
-    const x = Number(down("KeyD")) - Number(down("KeyA"));
-    const y = Number(down("KeyS")) - Number(down("KeyW"));
+    const isDown = (codes: string[]) => codes.some((code) => this.#held.has(code) || this.#tapped.has(code));
+    const x = Number(isDown(KEYS.right)) - Number(isDown(KEYS.left));
+    const y = Number(isDown(KEYS.down)) - Number(isDown(KEYS.up));
     const length = Math.hypot(x, y) || 1;
+    if (this.#aimStick.push) this.#aimAlong(this.#aimStick.push);
     const input = {
-      move: { x: x / length, y: y / length },
+      move: this.#moveStick.push ?? { x: x / length, y: y / length },
       aim: this.aim,
-      shoot: down("Space"),
-      launch: down(POINTER),
+      shoot: this.#rail.read() || isDown(KEYS.shoot),
+      launch: this.#world.read() || this.#aimStick.push !== undefined,
     };
     this.#tapped.clear();
     return input;
   }
+
+  #press(event: KeyboardEvent): void {
+    const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
+    if (isShortcut || isForFocusedControl(event) || !Object.values(KEYS).flat().includes(event.code)) return;
+    event.preventDefault();
+    this.#held.add(event.code);
+    this.#tapped.add(event.code);
+    showSticks(false);
+  }
+
+  #aimAlong({ x, y }: Vec2): void {
+    this.aim = Math.atan2(y, x);
+  }
+
+  #releaseAll(): void {
+    this.#held.clear();
+    this.#tapped.clear();
+    for (const button of [this.#world, this.#rail, this.#moveStick, this.#aimStick]) button.release();
+  }
+}
+
+function isForFocusedControl({ target, code }: KeyboardEvent): boolean {
+  if (!(target instanceof Element)) return false;
+  return target.matches("input") ? code.startsWith("Arrow") : target.matches("summary") && code === "Space";
+}
+
+/** Shows the controls for fingers, or else the help for the keyboard. */
+function showSticks(isShown: boolean): void {
+  element("sticks", HTMLElement).hidden = !isShown;
+  element("keys", HTMLElement).hidden = isShown;
 }

@@ -1,6 +1,7 @@
 // Paints the drawn state, with this player in the middle. Lengths are in the world's units.
 
 import type { Vec2 } from "libnetcode";
+import { element } from "./elements.js";
 import type { Player } from "./schema.js";
 import { type Arena, EDGE, RAIL_COOLDOWN } from "./step.js";
 
@@ -12,27 +13,23 @@ const COLOURS = {
   floor: "#121823",
   line: "#2c3442",
 };
-const VIEW_HEIGHT = 56;
+/** The side of a square as large as the view, and the fewest CSS pixels to a unit, which win in a small window. */
+const VIEW_SIZE = 76;
+const MIN_SCALE = 8;
+const ORIGIN = { x: 0, y: 0 };
 const GRID = EDGE / 16;
 const RADIUS = 0.9;
 const FLASH_TICKS = 10;
-const MAP_PIXELS = 160;
+const NAME_PIXELS = 11;
 
 type Pen = CanvasRenderingContext2D;
 
-export function draw(pen: Pen, session: Arena, aim: number): void {
-  const { canvas } = pen;
-  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((n) => Math.round(n * devicePixelRatio));
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  pen.resetTransform();
-  pen.clearRect(0, 0, canvas.width, canvas.height);
-  pen.lineCap = "round";
-
+export function draw(session: Arena, aim: number): void {
   const players = [...session.table("Player").drawn()];
   const self = players.find(({ owner }) => owner === session.clientIndex)?.row;
-  const centre = self?.position ?? { x: 0, y: 0 };
-  const scale = canvas.height / VIEW_HEIGHT;
-  pen.setTransform(scale, 0, 0, scale, canvas.width / 2 - scale * centre.x, canvas.height / 2 - scale * centre.y);
+  const world = element("world", HTMLCanvasElement);
+  const scale = Math.max(MIN_SCALE, Math.sqrt(world.clientWidth * world.clientHeight) / VIEW_SIZE);
+  const pen = clear(world, self?.position ?? ORIGIN, scale);
 
   drawFloor(pen);
   for (const { row } of session.table("Coin").drawn()) {
@@ -47,16 +44,26 @@ export function draw(pen: Pen, session: Arena, aim: number): void {
     disc(pen, row.position, 0.2, "white");
   }
   if (self) drawGun(pen, self, aim);
-  for (const { row } of players) drawPlayer(pen, row, row === self);
+  for (const { row } of players) drawPlayer(pen, row, row === self, scale);
 
-  const small = (MAP_PIXELS * devicePixelRatio) / (2 * EDGE);
-  const margin = (MAP_PIXELS / 2 + 16) * devicePixelRatio;
-  pen.setTransform(small, 0, 0, small, canvas.width - margin, margin);
-  drawMap(
-    pen,
-    players.map(({ row }) => row),
-    self,
-  );
+  const map = element("map", HTMLCanvasElement);
+  const mapPen = clear(map, ORIGIN, map.clientWidth / (2 * EDGE + 8));
+  if (self) disc(mapPen, self.position, 3.6, "white");
+  for (const { row } of players) disc(mapPen, row.position, 2.4, COLOURS[row.team]);
+}
+
+/** Empties a canvas, and returns its pen, with a place in the middle and so many CSS pixels to a unit. */
+function clear(canvas: HTMLCanvasElement, centre: Vec2, scale: number): Pen {
+  const pen = canvas.getContext("2d");
+  if (!pen) throw new Error("this browser cannot draw on a canvas");
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((n) => Math.round(n * devicePixelRatio));
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  pen.resetTransform();
+  pen.clearRect(0, 0, canvas.width, canvas.height);
+  pen.lineCap = "round";
+  const zoom = scale * devicePixelRatio;
+  pen.setTransform(zoom, 0, 0, zoom, canvas.width / 2 - zoom * centre.x, canvas.height / 2 - zoom * centre.y);
+  return pen;
 }
 
 function drawFloor(pen: Pen): void {
@@ -81,7 +88,7 @@ function drawGun(pen: Pen, self: Player, aim: number): void {
   ray(pen, self.position, 1.7 * x, 1.7 * y, 0.4, COLOURS.text);
 }
 
-function drawPlayer(pen: Pen, player: Player, isSelf: boolean): void {
+function drawPlayer(pen: Pen, player: Player, isSelf: boolean, scale: number): void {
   const { position, velocity } = player;
   const colour = COLOURS[player.team];
   const flash = flashOf(player);
@@ -97,25 +104,12 @@ function drawPlayer(pen: Pen, player: Player, isSelf: boolean): void {
   // Browsers set text badly at sizes below a pixel, however it is then scaled.
   pen.save();
   pen.translate(position.x, position.y - 2.4);
-  pen.scale(1 / 16, 1 / 16);
-  pen.font = "13px system-ui, sans-serif";
+  pen.scale(1 / scale, 1 / scale);
+  pen.font = `${NAME_PIXELS}px system-ui, sans-serif`;
   pen.textAlign = "center";
   pen.fillStyle = COLOURS.text;
   pen.fillText(isSelf ? "you" : player.name, 0, 0);
   pen.restore();
-}
-
-function drawMap(pen: Pen, players: Player[], self: Player | undefined): void {
-  pen.beginPath();
-  pen.roundRect(-EDGE, -EDGE, 2 * EDGE, 2 * EDGE, 8);
-  pen.globalAlpha = 1;
-  pen.fillStyle = "#171c26";
-  pen.strokeStyle = COLOURS.line;
-  pen.lineWidth = 0.8;
-  pen.fill();
-  pen.stroke();
-  if (self) disc(pen, self.position, 3.6, "white");
-  for (const player of players) disc(pen, player.position, 2.4, COLOURS[player.team]);
 }
 
 function disc(pen: Pen, at: Vec2, radius: number, colour: string, alpha = 1): void {

@@ -1,45 +1,40 @@
-// The arena in a browser. Whoever serves the page says where the backend and the gateway are.
+// The arena in a browser. This file has the frame, and client.ts joins the server.
 
-import { Session } from "libnetcode";
+import { Client } from "./client.js";
 import { Controls } from "./controls.js";
 import { draw } from "./draw.js";
-import { element, notify, runPanel } from "./panel.js";
-import { schema } from "./schema.js";
-import { step } from "./step.js";
+import { Panel } from "./panel.js";
+import { type Arena, step } from "./step.js";
 
-const services = (await (await fetch("services.json")).json()) as { tokens: string; gateway: string };
-export const session = await Session.create(schema, { gateway: services.gateway });
-const canvas = element("world", HTMLCanvasElement);
-const pen = canvas.getContext("2d");
-const controls = new Controls(canvas);
+export const client = new Client();
+const controls = new Controls();
+const panel = new Panel();
 
-async function join(): Promise<void> {
-  notify("Joining…");
-  try {
-    const response = await fetch(services.tokens, { method: "POST" });
-    if (!response.ok) throw new Error(await response.text());
-    session.connect(await response.arrayBuffer());
-  } catch (error) {
-    notify(`Cannot get a token: ${String(error)}`, true);
-  }
-}
-
-function frame(): void {
-  requestAnimationFrame(frame);
+function play(session: Arena, now: number): void {
   session.receive();
   for (const event of session.events()) {
     if (event.type === "level_started") session.ready(event.level);
-    if (event.type === "view_complete") notify("");
-    if (event.type === "disconnected") notify(`Disconnected: ${event.text}.`, true);
+    client.handle(event);
   }
+  client.listen(session, now);
   session.setInput(controls.read());
   for (const tick of session.ticks()) step(session, tick);
   session.send();
-  if (pen) draw(pen, session, controls.aim);
+  draw(session, controls.aim);
 }
 
-element("join", HTMLButtonElement).onclick = join;
-addEventListener("pagehide", () => session.disconnect());
-runPanel(session);
-frame();
-await join();
+function frame(now: number): void {
+  try {
+    if (client.session) play(client.session, now);
+    panel.update(client, now);
+  } catch (error) {
+    client.fail(error);
+    panel.notify(client.notice);
+  }
+  if (client.hasStopped) client.session?.disconnect();
+  else requestAnimationFrame(frame);
+}
+
+addEventListener("pagehide", () => client.session?.disconnect());
+requestAnimationFrame(frame);
+void client.keepJoined();

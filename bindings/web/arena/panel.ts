@@ -1,58 +1,100 @@
 // The page's sliders, figures and notice.
 
+import type { Client } from "./client.js";
+import { element, show } from "./elements.js";
+import type { Notice } from "./notices.js";
 import { type Arena, tally } from "./step.js";
 
-const REFRESH_SECONDS = 0.5;
+const REFRESH_INTERVAL = 500; // milliseconds
+const FIGURES = ["rtt", "lost", "received", "corrections", "records"];
 
-export function element<E extends HTMLElement>(id: string, kind: new () => E): E {
-  const found = document.getElementById(id);
-  if (!(found instanceof kind)) throw new Error(`the page has no ${kind.name} named ${id}`);
-  return found;
-}
+export class Panel {
+  readonly #latency = element("latency", HTMLInputElement);
+  readonly #loss = element("loss", HTMLInputElement);
+  #session: Arena | undefined;
+  #notice: Notice | undefined;
+  #received = 0;
+  #shownAt = 0;
 
-function show(id: string, value: string | number): void {
-  element(id, HTMLElement).textContent = String(value);
-}
+  constructor() {
+    this.#latency.oninput = this.#loss.oninput = () => this.#simulate();
+    this.#simulate();
 
-/** Shows a notice, or with no text takes it away. */
-export function notify(text: string, canJoin = false): void {
-  show("status", text);
-  element("notice", HTMLElement).hidden = text === "";
-  element("join", HTMLElement).hidden = !canJoin;
-}
+    // The open panel would cover the game in a small window.
+    const network = element("network", HTMLDetailsElement);
+    const small = matchMedia("(max-width: 760px), (max-height: 480px)");
+    small.onchange = () => (network.open = !small.matches);
+    network.open = !small.matches;
+  }
 
-export function runPanel(session: Arena): void {
-  const latency = element("latency", HTMLInputElement);
-  const loss = element("loss", HTMLInputElement);
-  const simulate = () => {
-    session.setConditions({ latency: latency.valueAsNumber / 2000, loss: loss.valueAsNumber / 100 });
-    show("latency-value", `${latency.value} ms`);
-    show("loss-value", `${loss.value}%`);
-  };
-  latency.oninput = loss.oninput = simulate;
-  simulate();
+  /** Is called in each frame. */
+  update({ session, notice }: Client, now: number): void {
+    if (session !== this.#session) {
+      this.#session = session;
+      this.#simulate();
+    }
+    this.notify(notice ?? (session && resultOf(session)));
+    if (notice || !session) {
+      for (const id of FIGURES) show(id, "–");
+    } else if (now - this.#shownAt >= REFRESH_INTERVAL) {
+      this.#showFigures(session, now);
+      showScore(session);
+    }
+  }
 
-  let received = 0;
-  let shownAt = 0;
-  setInterval(() => {
+  /** Shows a notice, or with none takes it away. */
+  notify(notice: Notice | undefined): void {
+    const box = element("notice", HTMLElement);
+    if (notice && notice === this.#notice) return;
+    this.#notice = notice;
+    box.hidden = !notice;
+    if (!notice) return;
+    box.className = notice.kind;
+    show("status", notice.title);
+    show("advice", notice.advice);
+    show("detail", notice.detail ?? "");
+  }
+
+  #simulate(): void {
+    this.#session?.setConditions({ latency: this.#latency.valueAsNumber / 2000, loss: this.#loss.valueAsNumber / 100 });
+    showSetting(this.#latency, `${this.#latency.value} ms`);
+    showSetting(this.#loss, `${this.#loss.value}%`);
+  }
+
+  #showFigures(session: Arena, now: number): void {
     const stats = session.stats();
-    const records = (["Match", "Player", "Rocket", "Coin"] as const).flatMap((name) => [...session.table(name)]).length;
     show("rtt", `${(stats.rtt * 1000).toFixed(0)} ms`);
     show("lost", `${(stats.loss * 100).toFixed(0)}%`);
-    show(
-      "received",
-      `${(Math.max(0, stats.bytesReceived - received) / (performance.now() - shownAt)).toFixed(1)} kB/s`,
-    );
+    show("received", `${(Math.max(0, stats.bytesReceived - this.#received) / (now - this.#shownAt)).toFixed(1)} kB/s`);
     show("corrections", stats.corrections);
-    show("records", records);
-    [received, shownAt] = [stats.bytesReceived, performance.now()];
+    show("records", countRecords(session));
+    this.#received = stats.bytesReceived;
+    this.#shownAt = now;
+  }
+}
 
-    const match = session.table("Match").singleton();
-    show("red", match?.scores[0] ?? 0);
-    show("blue", match?.scores[1] ?? 0);
-    show("ammo", [...session.table("Player")].find(({ owner }) => owner === session.clientIndex)?.row.ammo ?? 0);
-    if (match?.over && match.tally === tally(session)) {
-      notify(`The match is over. This page holds the server's ${records} records.`);
-    }
-  }, REFRESH_SECONDS * 1000);
+function showSetting(slider: HTMLInputElement, text: string): void {
+  slider.setAttribute("aria-valuetext", text);
+  show(`${slider.id}-value`, text);
+}
+
+function showScore(session: Arena): void {
+  const match = session.table("Match").singleton();
+  show("red", match?.scores[0] ?? 0);
+  show("blue", match?.scores[1] ?? 0);
+  const ammo = [...session.table("Player")].find(({ owner }) => owner === session.clientIndex)?.row.ammo ?? 0;
+  show("ammo", ammo);
+  show("rail-ammo", ammo);
+}
+
+function countRecords(session: Arena): number {
+  return (["Match", "Player", "Rocket", "Coin"] as const).flatMap((name) => [...session.table(name)]).length;
+}
+
+/** Returns a notice once the match is over and this page has the server's last state. */
+function resultOf(session: Arena): Notice | undefined {
+  const match = session.table("Match").singleton();
+  if (!match?.over || match.tally !== tally(session)) return undefined;
+  const advice = `This page holds the server's ${countRecords(session)} records.`;
+  return { kind: "retry", title: "The match is over", advice };
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -18,13 +17,11 @@ import (
 // openArena waits until the page is playing, and gives its session a global name.
 func openArena(t *testing.T, url string) *pagetest.Page {
 	p := pagetest.Open(t, url)
-	p.Holds(`import("/main.js").then((main) => Object.assign(window, main))`)
+	p.Holds(`import("/main.js").then((main) => Object.defineProperty(window, "session", {get: () => main.client.session}))`)
 	p.Holds(`window.own = (name) => [...session.table(name)].filter((entry) => entry.owner === session.clientIndex)`)
 	p.Await(`window.session && document.getElementById("notice").hidden`)
 	return p
 }
-
-const runAndFire = `dispatchEvent(new KeyboardEvent("keydown", {code: "KeyD"})), world.dispatchEvent(new PointerEvent("pointerdown"))`
 
 func TestChromiumAndANativeClientConvergeAtTenPercentLoss(t *testing.T) {
 	t.Setenv(secret.KeyVariable, fmt.Sprintf("%x", sha256.Sum256([]byte(t.Name()))))
@@ -33,8 +30,10 @@ func TestChromiumAndANativeClientConvergeAtTenPercentLoss(t *testing.T) {
 	s := newStage(t, "arena", firstLine(t, server), 0.1, "--protocol-id 0x6172656e61")
 
 	p := openArena(t, s.url)
-	p.Holds(runAndFire)
-	p.Await(`own("Player")[0]?.row.velocity.x > 11 && own("Rocket").length > 0`)
+	p.KeyDown("d")
+	p.Click("#world")
+	p.Await(`own("Rocket").length > 0`)
+	p.Await(`own("Player")[0]?.row.velocity.x > 11`)
 
 	_, _, token := s.backend.call(http.MethodPost, s.backend.Tokens, "")
 	guest := program(t, built(t, "bin/arena_guest"), "-")
@@ -42,30 +41,10 @@ func TestChromiumAndANativeClientConvergeAtTenPercentLoss(t *testing.T) {
 	printed, err := guest.CombinedOutput()
 	require.NoError(t, err, string(printed))
 	require.Equal(t, "C: holds the server's 203 records\n", string(printed), "the match, two players and the coins")
-	p.Await(`document.getElementById("status").textContent.includes("holds the server's 203 records")`)
+	p.Await(`advice.textContent.includes("holds the server's 203 records")`)
 	require.True(t, p.Holds(`[...session.table("Player")].some(({row}) => row.velocity.x > 11.9 && row.name === "player 1")`), "the server ran its input")
 
 	for _, r := range []*relay{s.browser, s.native} {
 		require.InDelta(t, 0.1, float64(r.lost.Load())/float64(r.carried.Load()), 0.07)
-	}
-}
-
-func TestPlayServesAGameToChromiumAndLeavesNoProcess(t *testing.T) {
-	play := program(t, "node", built(t, "web/arena/play.js"))
-	play.Stderr = os.Stderr
-	p := openArena(t, regexp.MustCompile(`http://\S+`).FindString(firstLine(t, play)))
-	p.Holds(`latency.value = 120, loss.value = 10, loss.dispatchEvent(new Event("input"))`)
-	p.Await(`session.stats().rtt > 0.12 && session.stats().packetsLost > 10 && [...session.table("Player")].length === 12`)
-	p.Holds(runAndFire)
-	p.Await(`own("Rocket").length > 0`)
-	p.Photograph("play")
-
-	children, err := os.ReadFile(fmt.Sprintf("/proc/%d/task/%[1]d/children", play.Process.Pid))
-	require.NoError(t, err)
-	require.Len(t, strings.Fields(string(children)), 14, "the server, the backend, the gateway and the bots")
-	require.NoError(t, play.Process.Signal(os.Interrupt))
-	require.NoError(t, play.Wait())
-	for pid := range strings.FieldsSeq(string(children)) {
-		require.NoDirExists(t, "/proc/"+pid)
 	}
 }

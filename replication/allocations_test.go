@@ -8,7 +8,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/libnetcode/libnetcode/replication"
-	"github.com/libnetcode/libnetcode/replication/parallel"
 )
 
 const busySchema = `
@@ -27,12 +26,22 @@ messages:
   Jump: {channel: commands, from: client, command: true, fields: {height: {type: int}}}
 `
 
+// takingTurns is two workers that get every other job. A worker's buffers grow in its first jobs, and with real threads those may come at any time.
+type takingTurns struct{ jobs int }
+
+func (*takingTurns) Count() int { return 2 }
+
+func (w *takingTurns) For(n int, job func(worker, index int)) {
+	for index := range n {
+		w.jobs++
+		job(w.jobs%2, index)
+	}
+}
+
 func TestCommandsRewindingAndWorkersAllocateNothing(t *testing.T) {
 	for name, extra := range map[string]string{"state": "", "relayed inputs": "relay_inputs: true", "lockstep": "lockstep: true"} {
 		t.Run(name, func(t *testing.T) {
-			workers := parallel.New(2)
-			defer workers.Close()
-			g := newGame(t, 1, busySchema+extra, mode(replication.ModeListenServer), func(c *replication.Config) { c.Workers = workers })
+			g := newGame(t, 1, busySchema+extra, mode(replication.ModeListenServer), func(c *replication.Config) { c.Workers = &takingTurns{} })
 			g.SetConditions(wan)
 			id := g.create(0, replication.OwnerServer)
 			client := g.join()

@@ -1,6 +1,7 @@
 package parallel_test
 
 import (
+	"runtime"
 	"slices"
 	"testing"
 
@@ -18,4 +19,11 @@ func TestEachJobRunsOnceAndAPanicReachesTheCaller(t *testing.T) {
 		pool.For(n, func(_, index int) { runs[index]++ })
 		require.Equal(t, slices.Repeat([]int{1}, n), runs)
 	}
+}
+
+func TestALoopAllocatesNothing(t *testing.T) {
+	pool := parallel.New(3)
+	defer pool.Close()
+	job := func(int, int) { runtime.Gosched() } // so that the helpers join, and the caller waits for them
+	require.Zero(t, testing.AllocsPerRun(100, func() { pool.For(8, job) }))
 }

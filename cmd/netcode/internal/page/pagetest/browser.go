@@ -24,8 +24,6 @@ var chromiumOptions = object{
 		"--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage", "--disable-component-update",
 		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 	},
-	// A hidden tab is to be slowed as it is for a user.
-	"excludeSwitches": []string{"disable-background-timer-throttling", "disable-backgrounding-occluded-windows"},
 }
 
 const firefoxPreferences = `

@@ -1,10 +1,7 @@
 package main
 
 import (
-	"bufio"
-	"context"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 	"testing"
@@ -13,80 +10,6 @@ import (
 
 	"github.com/libnetcode/libnetcode/cmd/netcode/internal/page/pagetest"
 )
-
-// editor is the page of "netcode schema edit", used as a designer would.
-type editor struct {
-	*pagetest.Page
-	t    *testing.T
-	path string
-}
-
-// openEditor starts with a file of some text, or with "" none.
-func openEditor(t *testing.T, name, text string) editor {
-	inEmptyFolder(t)
-	if text != "" {
-		require.NoError(t, os.WriteFile(name, []byte(text), 0o600))
-	}
-	ctx, stop := context.WithCancel(context.Background())
-	printed, out := io.Pipe()
-	exited := make(chan int)
-	go func() { exited <- run(ctx, []string{"schema", "edit", name}, nil, out, out) }()
-	t.Cleanup(func() {
-		stop()
-		require.Zero(t, <-exited)
-	})
-	url, err := bufio.NewReader(printed).ReadString('\n')
-	require.NoError(t, err)
-	e := editor{pagetest.Open(t, strings.TrimSpace(url)), t, name}
-	e.settle()
-	return e
-}
-
-func (e editor) settle() { e.Await(`document.body?.ariaBusy === "false"`) }
-
-// on runs a statement on the element "it", and waits for the answer to any request that it makes.
-func (e editor) on(selector, statement string) {
-	e.t.Helper()
-	require.True(e.t, e.Holds(fmt.Sprintf(`(it => { if (it) { %s }; return it })(document.querySelector(%q))`, statement, selector)), selector)
-	e.settle()
-}
-
-func (e editor) click(selector string) { e.on(selector, "it.click()") }
-
-func (e editor) show(path string) { e.click(`nav [data-path="` + path + `"]`) }
-
-func (e editor) pick(path, word string) {
-	e.on(`select[data-path="`+path+`"]`, fmt.Sprintf(`it.value = %q; it.dispatchEvent(new Event("change"))`, word))
-}
-
-func (e editor) typeIn(selector, keys string) {
-	e.on(selector, "it.focus(); it.select()")
-	e.Keys(keys)
-	e.settle()
-}
-
-func (e editor) fill(path, keys string) { e.typeIn(`input[data-path="`+path+`"]`, keys) }
-
-func (e editor) paste(path, text string) {
-	e.on(`input[data-path="`+path+`"]`, fmt.Sprintf(`it.value = %q; it.dispatchEvent(new Event("input"))`, text))
-}
-
-func (e editor) text(selector string) string {
-	return fmt.Sprintf(`document.querySelector(%q).textContent`, selector)
-}
-
-func (e editor) requireText(selector, part string) {
-	e.t.Helper()
-	require.True(e.t, e.Holds(fmt.Sprintf("%s.includes(%q)", e.text(selector), part)), "%s lacks %q", selector, part)
-}
-
-func (e editor) requireSaved(text string) {
-	e.t.Helper()
-	e.click("#save")
-	saved, err := os.ReadFile(e.path)
-	require.NoError(e.t, err)
-	require.Equal(e.t, text, string(saved))
-}
 
 func TestTheEditorShowsCostsAndMistakesAndKeepsTheRestOfTheFile(t *testing.T) {
 	arena, err := os.ReadFile("../../examples/arena/arena.yaml")
@@ -98,7 +21,7 @@ func TestTheEditorShowsCostsAndMistakesAndKeepsTheRestOfTheFile(t *testing.T) {
 
 	e.fill(health+".max", "50")
 	e.requireText("#verdict", "default must be a whole number from 0 to 50")
-	require.True(t, e.Holds(`document.querySelector("main .wrong").dataset.path === "`+health+`.default" && document.querySelector("#save").disabled`))
+	require.True(t, e.Holds(`document.querySelector("main .wrong").dataset.path === "`+health+`.default" && save.ariaDisabled === "true"`))
 	e.Photograph("schema-edit-mistake")
 	e.Keys("00")
 	e.settle()
@@ -124,6 +47,7 @@ func TestTheEditorShowsCostsAndMistakesAndKeepsTheRestOfTheFile(t *testing.T) {
 	e.typeIn(`input[aria-label="role"]:is(th:nth-child(4) > *)`, "coach"+pagetest.Enter)
 	e.click(`[aria-label="coach holds team"]`)
 	e.click(`[aria-label="teammate holds team"]`)
+	require.NotContains(t, e.Text("renamed.textContent"), "teammate", "to tick one role and untick another is no rename")
 	e.Photograph("schema-edit-access")
 
 	e.requireSaved(strings.NewReplacer(
@@ -144,6 +68,7 @@ func TestTheEditorMakesASchemaFromNothing(t *testing.T) {
 	e.click(`tr[data-path="records.Kart.fields.field"] [title="Move up"]`)
 	e.fill("records.Kart.fields.field", "value"+pagetest.Enter)
 	e.requireText("#refusal", "the name value is taken")
+	e.Keys(pagetest.Escape)
 	e.fill("records.Kart.interest.radius", "9")
 	e.fill("records.Kart.interest.radius", pagetest.Backspace)
 	e.fill("records.Kart.priority", "2")
@@ -272,11 +197,6 @@ messages:
 	).Replace(before))
 }
 
-func (e editor) requireValue(path, want string) {
-	e.t.Helper()
-	require.True(e.t, e.Holds(fmt.Sprintf(`document.querySelector('[data-path="%s"]').value === %q`, path, want)), "%s is not %q", path, want)
-}
-
 func TestTheEditorShowsAndEditsHowASchemaHasGrown(t *testing.T) {
 	before := edited(patchedMineSchema, "since: 2, fallback: stone}", "fallback: stone, renamed_from: [ore, metal], since: 2}")
 	e := openEditor(t, "mine.yaml", before)
@@ -340,27 +260,6 @@ func TestTheEditorOffersToKeepOldClients(t *testing.T) {
 		"tick_rate", "revision: 2\ntick_rate", "dirt, stone", "dirt, stone, {name: iron, since: 2, fallback: dirt}",
 		"capacity: 2", "capacity: 4\n    before: {revision: 2, capacity: 2}", "max: 100", "max: 1000, before: {revision: 2, max: 100}",
 	) + "      field: {type: int, min: 0, max: 100, since: 2}\n")
-}
-
-func TestTheEditorLeavesAFileThatChangedMeanwhile(t *testing.T) {
-	e := openEditor(t, "game.yaml", "name: [game\n")
-	e.requireText("#verdict", "not valid YAML")
-	require.NoError(t, os.WriteFile(e.path, []byte("name: game\ntick_rate: 60\n"), 0o600))
-	e.click("#reload")
-	e.fill("tick_rate", "30")
-
-	const theirs = "name: theirs\ntick_rate: 60\n"
-	require.NoError(t, os.WriteFile(e.path, []byte(theirs), 0o600))
-	e.requireSaved(theirs)
-	e.requireText("#refusal", "the file has changed")
-	e.requireText("#source", "tick_rate: 30")
-}
-
-func TestTheEditorTakesBackTypingThatItCouldNotKeep(t *testing.T) {
-	e := openEditor(t, "game.yaml", "name: game\rtick_rate: 60\r")
-	e.fill("revision", "2")
-	e.requireText("#refusal", "change it in a text editor")
-	require.True(t, e.Holds(`document.querySelector('[data-path="revision"]').value === ""`))
 }
 
 func TestTheEditorRefusesWhatItCouldNotSave(t *testing.T) {

@@ -5,20 +5,21 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v4"
 )
 
 // change is one thing that a form does to the entry at a path of keys.
 type change struct {
-	// Do is "set", "remove", "rename", "raise" or "lower".
+	// Do is "set", "remove", "rename", "retype", "raise" or "lower".
 	Do   string   `json:"do"`
 	Path []string `json:"path"`
-	// To is the value to set, or the new name.
+	// To is the value to set, the new name, or a field's new type.
 	To json.RawMessage `json:"to"`
 	// Before is a key that a new entry goes ahead of. Without it, the entry goes last.
 	Before string `json:"before"`
+	// Prune removes the entry's mapping too, if that has no other.
+	Prune bool `json:"prune"`
 }
 
 // apply returns the source after a change. All other text stays as it was.
@@ -31,43 +32,45 @@ func (s *source) apply(c change) (*source, error) {
 		return nil, err
 	}
 	old := s.meaning.at(c.Path...)
+	parent, _ := split(c.Path)
 	switch {
-	case old == nil && c.Do == "remove", old != nil && c.Do == "set" && old.equal(to):
+	case old == nil && c.Do == "remove":
 		return s, nil
 	case old == nil && c.Do != "set":
-		return nil, fmt.Errorf("there is no %s", strings.Join(c.Path, "."))
+		return nil, fmt.Errorf("there is no %s", dotted(c.Path))
+	case old != nil && c.Do == "set":
+		return s.conform(c.Path, to)
+	case c.Do == "rename":
+		next, _, err := s.rename(c.Path, to.Text)
+		return next, err
+	case c.Do == "retype":
+		return s.conform(c.Path, retyped(s.meaning, old, to.Text))
+	case c.Prune && len(parent) > 0 && len(s.meaning.at(parent...).Items) == 1:
+		c.Path = parent
 	}
-	next, err := s.make(c, to)
+	return s.alter(c, to)
+}
+
+// alter sets, removes or moves one entry, and checks that no other has changed.
+func (s *source) alter(c change, to *value) (*source, error) {
+	next, err := s.unshared(c)
+	if err == nil {
+		next, err = next.make(c, to)
+	}
 	if err == nil && !s.meaning.anchors(c) && !sameBeside(s.meaning, next.meaning, c, to) {
 		return nil, errLayout
 	}
 	return next, err
 }
 
-func (s *source) make(c change, to *value) (_ *source, err error) {
-	for shared := s.unshare(c); shared != nil; shared = s.unshare(c) {
-		if s, err = s.with(shared...); err != nil {
-			return nil, err
-		}
-	}
+func (s *source) make(c change, to *value) (*source, error) {
 	if c.Do == "set" {
-		return s.with(s.set(c, to)...)
+		return s.set(c, to)
 	}
-
-	parent := s.root
-	last := len(c.Path) - 1
-	for _, key := range c.Path[:last] {
-		parent = s.item(parent, find(parent, key)).value
-	}
-	index := find(parent, c.Path[last])
+	parent, index := s.locate(c.Path)
 	switch {
 	case c.Do == "remove":
 		return s.with(s.cut(parent, index, index+1)...)
-	case c.Do == "rename" && to.Text != c.Path[last] && find(parent, to.Text) >= 0:
-		return nil, fmt.Errorf("the name %s is taken", to.Text)
-	case c.Do == "rename":
-		key := s.item(parent, index).key
-		return s.with(splice{s.start(key), s.end(key), s.key(to.Text)})
 	case c.Do == "raise" && index > 0:
 		return s.with(s.swap(parent, index-1)...)
 	case c.Do == "lower" && index+1 < count(parent):
@@ -76,12 +79,32 @@ func (s *source) make(c change, to *value) (_ *source, err error) {
 	return s, nil
 }
 
+// locate returns where an entry is written. Its path must go through no alias.
+func (s *source) locate(path []string) (parent *yaml.Node, index int) {
+	node := s.root
+	for _, key := range path {
+		parent, index = holder(node, key)
+		node = parent.Content[2*index+1]
+	}
+	return parent, index
+}
+
+// holder returns where a mapping's own text has a key, which may be inside its "<<". The index is -1 if it has none.
+func holder(parent *yaml.Node, key string) (*yaml.Node, int) {
+	if merge := find(parent, "<<"); merge >= 0 && find(parent, key) < 0 {
+		if inner := parent.Content[2*merge+1]; find(inner, key) >= 0 {
+			return inner, find(inner, key)
+		}
+	}
+	return parent, find(parent, key)
+}
+
 // anchors reports whether a change alters a value that has an anchor, and so may rightly reach its aliases.
 func (v *value) anchors(c change) bool {
 	for depth := range c.Path {
 		if v = v.at(c.Path[depth]); v == nil {
 			return false
-		} else if v.node.Anchor != "" && (depth < len(c.Path)-1 || c.Do == "set") {
+		} else if v.lent || (v.node.Anchor != "" && (depth < len(c.Path)-1 || c.Do == "set")) {
 			return true
 		}
 	}
@@ -91,11 +114,10 @@ func (v *value) anchors(c change) bool {
 // sameBeside reports whether all that is off a change's path means what it did. A splice that has misread the layout
 // can still leave valid YAML.
 func sameBeside(before, after *value, c change, to *value) bool {
-	for depth, key := range c.Path {
-		renamed := c.Do == "rename" && depth == len(c.Path)-1
+	for _, key := range c.Path {
 		rest := func(v *value) *value {
 			return &value{Items: slices.DeleteFunc(slices.Clone(v.Items), func(entry *value) bool {
-				return v.Kind != mapping || entry.Key == key || (renamed && entry.Key == to.Text)
+				return v.Kind != mapping || entry.Key == key
 			})}
 		}
 		if !rest(before).equal(rest(after)) {
@@ -104,7 +126,7 @@ func sameBeside(before, after *value, c change, to *value) bool {
 		before = before.at(key)
 		after = after.at(key)
 		if before == nil || after == nil {
-			return after != nil || c.Do == "remove" || renamed
+			return after != nil || c.Do == "remove"
 		}
 	}
 	return c.Do != "remove" && (c.Do != "set" || after.equal(to))
@@ -114,7 +136,7 @@ func (c change) value() (*value, error) {
 	switch c.Do {
 	case "remove", "raise", "lower":
 		return &value{}, nil
-	case "set", "rename":
+	case "set", "rename", "retype":
 		var document yaml.Node
 		if yaml.Unmarshal(c.To, &document) != nil || len(document.Content) == 0 {
 			return nil, errors.New("the value is missing, or has a character that YAML does not allow")
@@ -124,24 +146,35 @@ func (c change) value() (*value, error) {
 	return nil, fmt.Errorf("%q is not a kind of change", c.Do)
 }
 
-// unshare writes out the first alias or merge that a change goes through, so that it does not reach the anchor's
-// other users. It returns nil once there is none.
+// unshared writes out each alias or merge that a change goes through, so that it does not reach the anchor's other users.
+func (s *source) unshared(c change) (_ *source, err error) {
+	for shared := s.unshare(c); shared != nil; shared = s.unshare(c) {
+		if s, err = s.with(shared...); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+// unshare writes out the first of those, or returns nil.
 func (s *source) unshare(c change) []splice {
-	parent, meaning := s.root, s.meaning
+	node, meaning := s.root, s.meaning
 	for depth, key := range c.Path {
 		last := depth == len(c.Path)-1
 		entry := meaning.at(key)
 		if entry == nil {
 			return nil
 		}
-		if merge := find(parent, "<<"); merge >= 0 && isMerge(parent.Content[2*merge]) && (entry.merged || (last && c.Do != "set")) {
-			return s.unmerge(parent, merge, meaning)
+		parent, index := holder(node, key)
+		moves := last && (c.Do == "raise" || c.Do == "lower")
+		uncovers := last && c.Do != "set" && len(entry.hides) > 0
+		if merge := find(node, "<<"); merge >= 0 && isMerge(node.Content[2*merge]) && (index < 0 || moves || uncovers) {
+			return s.unmerge(node, merge, meaning)
 		}
-		index := find(parent, key)
-		if parent.Content[2*index+1].Kind == yaml.AliasNode && !last {
+		node = parent.Content[2*index+1]
+		if node.Kind == yaml.AliasNode && !last {
 			return s.replace(parent, index, entry)
 		}
-		parent = parent.Content[2*index+1]
 		meaning = entry
 	}
 	return nil
@@ -161,46 +194,24 @@ func (s *source) unmerge(parent *yaml.Node, merge int, meaning *value) []splice 
 }
 
 // set adds whatever part of the path is missing.
-func (s *source) set(c change, to *value) []splice {
-	for parent, path := s.root, c.Path; ; path = path[1:] {
-		index := find(parent, path[0])
+func (s *source) set(c change, to *value) (*source, error) {
+	for node, path := s.root, c.Path; ; path = path[1:] {
+		parent, index := holder(node, path[0])
 		rest := to.within(path[1:]...)
 		if index < 0 && count(parent) == 0 {
-			return []splice{{s.start(parent), s.end(parent), s.flow(to.within(path...))}}
+			return s.with(splice{s.start(parent), s.end(parent), s.flow(to.within(path...))})
 		} else if index < 0 {
 			if index = find(parent, c.Before); index < 0 {
 				index = count(parent)
 			}
-			return s.insert(parent, index, rest.under(path[0]))
+			return s.with(s.insert(parent, index, rest.under(path[0]))...)
 		}
-		old := s.item(parent, index).value
+		node = s.item(parent, index).value
 		switch {
-		case old.Kind == yaml.SequenceNode && rest.Kind == list && count(old) > 0 && len(rest.Items) > 0:
-			return s.revise(old, s.meaning.at(c.Path...).Items, rest.Items)
-		case len(path) == 1 || old.Kind != yaml.MappingNode || count(old) == 0:
-			return s.replace(parent, index, rest)
-		default:
-			parent = old
+		case node.Kind == yaml.SequenceNode && rest.Kind == list && count(node) > 0 && len(rest.Items) > 0:
+			return s.revise(c.Path, rest.Items)
+		case len(path) == 1 || node.Kind != yaml.MappingNode || count(node) == 0:
+			return s.with(s.replace(parent, index, rest)...)
 		}
 	}
-}
-
-// revise changes only those items of a list that differ, so that the others keep their comments.
-func (s *source) revise(parent *yaml.Node, old, wanted []*value) (splices []splice) {
-	for len(old) > 0 && len(wanted) > 0 && old[len(old)-1].equal(wanted[len(wanted)-1]) {
-		old = old[:len(old)-1]
-		wanted = wanted[:len(wanted)-1]
-	}
-	common := min(len(old), len(wanted))
-	for i := range common {
-		if !old[i].equal(wanted[i]) {
-			splices = append(splices, s.replace(parent, i, wanted[i])...)
-		}
-	}
-	if len(old) > common {
-		return append(splices, s.cut(parent, common, len(old))...)
-	} else if len(wanted) > common {
-		return append(splices, s.insert(parent, common, wanted[common:]...)...)
-	}
-	return splices
 }

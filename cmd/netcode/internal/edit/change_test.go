@@ -29,6 +29,11 @@ func TestAChangeTouchesOnlyItsOwnText(t *testing.T) {
 		{"f:\n  long: {a: 1}\n  x:    {a: 1}\n", `set f.yy {"a": 2}`, "f:\n  long: {a: 1}\n  x:    {a: 1}\n  yy:   {a: 2}\n"},
 		{"l:\n- a # first\n- b\n- c # last\n", `set l ["a", "c"]`, "l:\n- a # first\n- c # last\n"},
 		{"l:\n- a # first\n- c # last\n", `set l ["a", "b", "c"]`, "l:\n- a # first\n- b\n- c # last\n"},
+		{"l:\n- a # first\n- b # second\n- c\n", `set l ["c", "b", "d"]`, "l:\n- c\n- b # second\n- d\n"},
+		{"l:\n- 1 # x\n- 2 # y\n", `set l ["2", "1"]`, "l:\n- 2 # x\n- 1 # y\n"},
+		{"l:\n- name: a # why\n  since: 2 # when\n", `set l [{name: b, since: 3}]`, "l:\n- name: b # why\n  since: 3 # when\n"},
+		{"m:\n  a: 1 # why\n  b: 2 # when\n", `set m {a: 1, b: 3, c: 4}`, "m:\n  a: 1 # why\n  b: 3 # when\n  c: 4\n"},
+		{"a: &v {x: 1}\nb: {<<: *v, y: 2}\n", `remove b.y`, "a: &v {x: 1}\nb: {<<: *v}\n"},
 		{"l: # why\n- a\nz: 1\n", `set l []`, "l: [] # why\nz: 1\n"},
 		{"a: {b: 1, c: 2} # why\n", `remove a.c`, "a: {b: 1} # why\n"},
 		{"# file\na: 1\n\n# of b\nb: 2 # b\n\n# of c\nc: 3\n", `remove b`, "# file\na: 1\n\n# of c\nc: 3\n"},
@@ -139,6 +144,11 @@ func TestAnyChangesMeanWhatTheySay(t *testing.T) {
 			case do == "rename":
 				c.Do = do
 				c.To = json.RawMessage(fresh)
+				for _, mention := range mentions(model, c.Path) {
+					if mention.Text == parent.Items[index].Key {
+						mention.Text = fresh
+					}
+				}
 				parent.Items[index].Key = fresh
 			case do == "lower" && index+1 < len(parent.Items):
 				c.Do = do

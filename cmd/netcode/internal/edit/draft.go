@@ -19,6 +19,12 @@ type draft struct {
 	Hash string         `json:"hash,omitempty"`
 	// Offer is nil unless the draft stops older clients, and the editor can do something about it.
 	Offer *offer `json:"offer,omitempty"`
+	// Renames is all that has been renamed since the page loaded. The page sends it back with the next change.
+	Renames []rename `json:"renames,omitempty"`
+	// Undeclared is those of them for which to offer a "renamed_from".
+	Undeclared []rename `json:"undeclared,omitempty"`
+	// Notes is what the last change did beyond what was asked.
+	Notes []string `json:"notes,omitempty"`
 }
 
 type schemaError struct {
@@ -49,6 +55,17 @@ func review(text string) *draft {
 		d.Bits = map[string]int{}
 		d.costStructs(schema.Describe())
 		d.costTypes(schema.Describe().Types)
+	}
+	return d
+}
+
+// reviewAgainst also works out what to offer for the clients and saves of a released text.
+func reviewAgainst(text, released string, renames []rename) *draft {
+	d := review(text)
+	d.Renames = renames
+	d.Undeclared = undeclared(d.Tree, renames)
+	if len(d.Undeclared) == 0 { // until then, the remedies would take what was renamed for something new
+		d.Offer = offerFor(text, released)
 	}
 	return d
 }

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"net/http"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -17,8 +18,8 @@ import (
 	"github.com/libnetcode/libnetcode/replication"
 )
 
-// maxRequestBytes has room for two of the largest schemas, escaped.
-const maxRequestBytes = 16 * replication.MaxSchemaBytes
+// maxRequestBytes has room for four of the largest schemas, escaped.
+const maxRequestBytes = 32 * replication.MaxSchemaBytes
 
 //go:embed web
 var web embed.FS
@@ -29,7 +30,7 @@ func Command() *cobra.Command {
 		Use:   "edit FILE",
 		Short: "Edit a schema with forms, in a browser",
 		Long: "Print the URL of a local page with forms for a schema, and serve it until interrupted. The page shows costs and mistakes as you type. " +
-			"It keeps the file's comments and layout, and never overwrites a file that has changed meanwhile. A file that does not exist is made by the first save.",
+			"It keeps the file's comments and layout, and merges in what another program changes meanwhile. A file that does not exist is made by the first save.",
 		Example: "  netcode schema edit game.yaml\n  netcode schema edit --listen 127.0.0.1:8080 game.yaml",
 		Args:    cobra.ExactArgs(1),
 	}
@@ -47,19 +48,20 @@ func Command() *cobra.Command {
 	return command
 }
 
-// request is a draft, with the changes to make to it or the version of the file that it is to replace.
+// request is a draft, with what to do to it. Each route reads only some of the rest.
 type request struct {
 	Text    string   `json:"text"`
-	Changes []change `json:"changes"`
-	Version string   `json:"version"`
-	// Released is the text whose clients the draft may have to keep.
-	Released string `json:"released"`
-}
-
-func (r *request) review(text string) *draft {
-	d := review(text)
-	d.Offer = offerFor(text, r.Released)
-	return d
+	Renames []rename `json:"renames"`
+	// Released is the text whose clients and saves the draft may have to keep.
+	Released string   `json:"released"`
+	Changes  []change `json:"changes"`
+	// Version is that of the file that the draft is to replace.
+	Version string `json:"version"`
+	// Base is the text that the draft was made from, and Theirs what another program has made of that.
+	Base   string `json:"base"`
+	Theirs string `json:"theirs"`
+	// Keep is the side that wins where both have changed one thing.
+	Keep side `json:"keep"`
 }
 
 func newHandler(f *file) http.Handler {
@@ -74,32 +76,42 @@ func newHandler(f *file) http.Handler {
 		return map[string]any{"name": filepath.Base(f.path), "version": c.version, "draft": review(c.text)}, nil
 	}))
 	mux.Handle("PUT /file", endpoint(func(r *request) (any, error) { return f.save(r.Text, r.Version) }))
-	mux.Handle("POST /draft", endpoint(func(r *request) (any, error) {
-		text, err := applyAll(r.Text, r.Changes)
-		if err != nil {
-			return nil, err
-		}
-		return r.review(text), nil
+	mux.Handle("POST /copy", endpoint(func(r *request) (any, error) { return f.saveCopy(r.Text) }))
+	mux.Handle("POST /draft", step(func(e *editing, r *request) error { return e.applyAll(r.Changes) }))
+	mux.Handle("POST /former-names", step(func(e *editing, _ *request) error { return e.declareRenames() }))
+	mux.Handle("POST /no-former-names", step(func(e *editing, _ *request) error {
+		e.declineRenames()
+		return nil
 	}))
-	mux.Handle("POST /remedies", endpoint(func(r *request) (any, error) {
+	mux.Handle("POST /remedies", step(func(e *editing, r *request) error {
 		text, err := remedied(r.Text, r.Released)
-		if err != nil {
-			return nil, err
+		if err == nil {
+			e.source, err = parse(text)
 		}
-		return r.review(text), nil
+		return err
+	}))
+	mux.Handle("POST /merge", endpoint(func(r *request) (any, error) {
+		text, conflicts := merge(r.Base, r.Text, r.Theirs, r.Keep)
+		return map[string]any{"draft": reviewAgainst(text, r.Released, r.Renames), "conflicts": conflicts}, nil
 	}))
 	return mux
 }
 
-func applyAll(text string, changes []change) (string, error) {
-	s, err := parse(text)
-	for i := 0; err == nil && i < len(changes); i++ {
-		s, err = s.apply(changes[i])
+// step answers with the draft after one thing that the user does to it.
+func step(do func(*editing, *request) error) endpoint {
+	return func(r *request) (any, error) {
+		before, err := parse(r.Text)
+		if err != nil {
+			return nil, err
+		}
+		e := &editing{source: before, released: meaningOf(r.Released), renames: r.Renames}
+		if err := do(e, r); err != nil {
+			return nil, err
+		}
+		d := reviewAgainst(e.text, r.Released, e.renames)
+		d.Notes = slices.Concat(e.notes, lostComments(before, e.text))
+		return d, nil
 	}
-	if err != nil {
-		return "", err
-	}
-	return s.text, nil
 }
 
 // endpoint answers a request with JSON, or with its error as text.

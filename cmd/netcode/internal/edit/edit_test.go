@@ -25,7 +25,9 @@ func onDisk(t *testing.T, path string) string {
 
 func TestASaveKeepsTheEncodingTheModeAndALink(t *testing.T) {
 	wide := func(text string) string { return "\xff\xfe" + strings.Join(strings.Split(text, ""), "\x00") + "\x00" }
-	for _, encode := range []func(string) string{wide, func(text string) string { return "\ufeff" + text }} {
+	marked := func(text string) string { return "\ufeff" + text }
+	returns := func(text string) string { return strings.ReplaceAll(text, "\n", "\r") }
+	for _, encode := range []func(string) string{wide, marked, returns} {
 		target := fileWith(t, encode(starter)).path
 		require.NoError(t, os.Chmod(target, 0o640))
 		f := &file{path: target + ".link"}

@@ -62,6 +62,10 @@ func (f *file) load() (*contents, error) {
 	}
 	c := &contents{version: versionOf(data), encoding: encodingOf(data), mode: info.Mode().Perm()}
 	c.text = c.encoding.decode(data)
+	if strings.Contains(c.text, "\r") && !strings.Contains(c.text, "\n") {
+		c.encoding.returns = true
+		c.text = strings.ReplaceAll(c.text, "\r", "\n")
+	}
 	if !bytes.Equal(c.encoding.encode(c.text), data) {
 		return nil, fmt.Errorf("%s is neither UTF-8 nor UTF-16", f.path)
 	}
@@ -118,6 +122,21 @@ func (f *file) save(text, version string) (string, error) {
 	return versionOf(data), os.Rename(next.Name(), target)
 }
 
+// saveCopy writes a draft, even one with a mistake, to a new file beside this one, and returns its name.
+func (f *file) saveCopy(text string) (string, error) {
+	old, err := f.load()
+	if err != nil {
+		return "", err
+	}
+	extension := filepath.Ext(f.path)
+	copied, err := os.CreateTemp(filepath.Dir(f.path), strings.TrimSuffix(filepath.Base(f.path), extension)+".mine-*"+extension)
+	if err != nil {
+		return "", err
+	}
+	_, err = copied.Write(old.encoding.encode(text))
+	return filepath.Base(copied.Name()), errors.Join(err, copied.Sync(), copied.Close())
+}
+
 func (f *file) expect(version string) (*contents, error) {
 	c, err := f.load()
 	if err == nil && c.version != version {
@@ -130,10 +149,12 @@ func (f *file) expect(version string) (*contents, error) {
 type encoding struct {
 	mark  string
 	order binary.ByteOrder
+	// returns is whether its lines end in a carriage return alone. In a draft they end in a line feed.
+	returns bool
 }
 
 func encodingOf(data []byte) encoding {
-	for _, e := range []encoding{{"\ufeff", nil}, {"\xff\xfe", binary.LittleEndian}, {"\xfe\xff", binary.BigEndian}} {
+	for _, e := range []encoding{{mark: "\ufeff"}, {mark: "\xff\xfe", order: binary.LittleEndian}, {mark: "\xfe\xff", order: binary.BigEndian}} {
 		if bytes.HasPrefix(data, []byte(e.mark)) {
 			return e
 		}
@@ -154,6 +175,9 @@ func (e encoding) decode(data []byte) string {
 }
 
 func (e encoding) encode(text string) []byte {
+	if e.returns {
+		text = strings.ReplaceAll(text, "\n", "\r")
+	}
 	if e.order == nil {
 		return []byte(e.mark + text)
 	}

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -20,6 +21,8 @@ func (s *source) write(parent *yaml.Node, values []*value, between string) strin
 	for _, v := range values {
 		key := s.key(v.Key) + ":"
 		switch {
+		case v.written != nil && !isFlow(parent):
+			items = append(items, strings.Join(v.written, s.newline+margin))
 		case column > 0 && !v.nested():
 			items = append(items, key+strings.Repeat(" ", max(1, column-len(key)))+s.flow(v))
 		case isFlow(parent):
@@ -145,18 +148,29 @@ func (s *source) replace(parent *yaml.Node, index int, v *value) []splice {
 
 // swap exchanges an item with the next.
 func (s *source) swap(parent *yaml.Node, index int) []splice {
-	a := s.item(parent, index)
-	b := s.item(parent, index+1)
-	exchange := func(aFrom, aTo, bFrom, bTo int) []splice {
-		return []splice{{aFrom, aTo, s.text[bFrom:bTo]}, {bFrom, bTo, s.text[aFrom:aTo]}}
+	return s.arrange(parent, index, []int{index + 1, index})
+}
+
+// arrange fills the places from an index onwards with the items that are now at some others, and their comments.
+func (s *source) arrange(parent *yaml.Node, first int, order []int) (splices []splice) {
+	ownLines := !slices.ContainsFunc(order, func(index int) bool {
+		it := s.item(parent, index)
+		return !s.alone(it) || s.past(it.end, ',') > s.lineEnd(it.end)
+	})
+	parts := func(it item) [][2]int {
+		switch {
+		case !isFlow(parent):
+			return [][2]int{{s.top(it), s.bottom(it)}}
+		case ownLines: // only the commas stay
+			return [][2]int{{s.top(it), it.end}, {s.past(it.end, ','), s.bottom(it)}}
+		}
+		return [][2]int{{it.start, it.end}}
 	}
-	aComma := s.past(a.end, ',')
-	bComma := s.past(b.end, ',')
-	switch {
-	case !isFlow(parent):
-		return exchange(s.top(a), s.bottom(a), s.top(b), s.bottom(b))
-	case s.alone(a) && s.alone(b) && aComma <= s.lineEnd(a.end) && bComma <= s.lineEnd(b.end): // only the commas stay
-		return append(exchange(s.top(a), a.end, s.top(b), b.end), exchange(aComma, s.bottom(a), bComma, s.bottom(b))...)
+	for i, index := range order {
+		moved := parts(s.item(parent, index))
+		for n, place := range parts(s.item(parent, first+i)) {
+			splices = append(splices, splice{place[0], place[1], s.text[moved[n][0]:moved[n][1]]})
+		}
 	}
-	return exchange(a.start, a.end, b.start, b.end)
+	return splices
 }

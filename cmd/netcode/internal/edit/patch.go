@@ -54,3 +54,14 @@ func remedied(text, released string) (string, error) {
 	}
 	return applyAll(text, changes)
 }
+
+func applyAll(text string, changes []change) (string, error) {
+	s, err := parse(text)
+	for i := 0; err == nil && i < len(changes); i++ {
+		s, err = s.apply(changes[i])
+	}
+	if err != nil {
+		return "", err
+	}
+	return s.text, nil
+}

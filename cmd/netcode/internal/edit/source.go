@@ -48,6 +48,15 @@ func parse(text string) (*source, error) {
 	return s, err
 }
 
+// meaningOf returns nil for a text that the forms cannot show.
+func meaningOf(text string) *value {
+	s, err := parse(text)
+	if err != nil {
+		return nil
+	}
+	return s.meaning
+}
+
 func isFlow(node *yaml.Node) bool { return node.Style&yaml.FlowStyle != 0 }
 
 func isEmpty(node *yaml.Node) bool {

@@ -1,9 +1,7 @@
 package edit
 
 import (
-	"encoding/json"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -37,6 +35,12 @@ type value struct {
 
 	key, node *yaml.Node
 	merged    bool // into its mapping, by a "<<"
+	// lent is whether it is written in a "<<" that has an anchor, and so may be merged elsewhere too.
+	lent bool
+	// hides has the keys of the merged entries that it overrides.
+	hides []*yaml.Node
+	// written is the entry's lines in another text, with their comments and without their margin.
+	written []string
 }
 
 // expander counts the values that it has made.
@@ -76,6 +80,7 @@ func (made *expander) value(node *yaml.Node, depth int) *value {
 
 func (made *expander) entries(node *yaml.Node, depth int) (entries []*value) {
 	taken := map[string]bool{}
+	hidden := map[string][]*yaml.Node{}
 	for pair := range slices.Chunk(node.Content, 2) {
 		taken[pair[0].Value] = true
 	}
@@ -94,13 +99,19 @@ func (made *expander) entries(node *yaml.Node, depth int) (entries []*value) {
 		}
 		for _, source := range sources {
 			for _, entry := range source.Items {
-				if source.Kind == mapping && !taken[entry.Key] {
+				if taken[entry.Key] {
+					hidden[entry.Key] = append(hidden[entry.Key], entry.key)
+				} else if source.Kind == mapping {
 					taken[entry.Key] = true
 					entry.merged = true
+					entry.lent = pair[1].Anchor != ""
 					entries = append(entries, entry)
 				}
 			}
 		}
+	}
+	for _, entry := range entries {
+		entry.hides = append(entry.hides, hidden[entry.Key]...)
 	}
 	return entries
 }
@@ -110,13 +121,88 @@ func isMerge(key *yaml.Node) bool { return key.ShortTag() == "!!merge" }
 // at returns the value at a path of keys, or nil.
 func (v *value) at(path ...string) *value {
 	for _, key := range path {
-		index := slices.IndexFunc(v.Items, func(entry *value) bool { return entry.Key == key })
-		if index < 0 || v.Kind != mapping {
+		index := v.index(key)
+		if index < 0 {
 			return nil
 		}
 		v = v.Items[index]
 	}
 	return v
+}
+
+// index returns the place of a key in a mapping, or -1.
+func (v *value) index(key string) int {
+	if v == nil || v.Kind != mapping {
+		return -1
+	}
+	return slices.IndexFunc(v.Items, func(entry *value) bool { return entry.Key == key })
+}
+
+// items returns none for a value that is absent.
+func (v *value) items() []*value {
+	if v == nil {
+		return nil
+	}
+	return v.Items
+}
+
+// every returns the values at a path in which "*" stands for any key.
+func (v *value) every(path ...string) (found []*value) {
+	if len(path) == 0 {
+		return []*value{v}
+	}
+	for _, entry := range v.items() {
+		if v.Kind == mapping && (path[0] == "*" || path[0] == entry.Key) {
+			found = append(found, entry.every(path[1:]...)...)
+		}
+	}
+	return found
+}
+
+// walk visits each entry below a value, in the order of the file.
+func (v *value) walk(path []string, visit func(path []string, parent, entry *value)) {
+	for _, entry := range v.Items {
+		if v.Kind == mapping {
+			below := join(path, entry.Key)
+			visit(below, v, entry)
+			entry.walk(below, visit)
+		}
+	}
+}
+
+func join(path []string, keys ...string) []string { return slices.Concat(path, keys) }
+
+// split returns the path of an entry's mapping, and its key.
+func split(path []string) (parent []string, key string) {
+	return path[:len(path)-1], path[len(path)-1]
+}
+
+func dotted(path []string) string { return strings.Join(path, ".") }
+
+func entryOf(key, text string) *value { return &value{Kind: scalar, Key: key, Text: text} }
+
+// put replaces the entry that has the same key, or else adds one at an index.
+func (v *value) put(entry *value, index int) {
+	if old := v.index(entry.Key); old >= 0 {
+		v.Items[old] = entry
+	} else {
+		v.Items = slices.Insert(v.Items, index, entry)
+	}
+}
+
+func (v *value) drop(key string) {
+	if index := v.index(key); index >= 0 {
+		v.Items = slices.Delete(v.Items, index, index+1)
+	}
+}
+
+func (v *value) clone() *value {
+	c := *v
+	c.Items = nil
+	for _, item := range v.Items {
+		c.Items = append(c.Items, item.clone())
+	}
+	return &c
 }
 
 // pathTo returns the keys that lead to what is written at a place, or nil.
@@ -137,13 +223,16 @@ func (v *value) pathTo(line, column int) []string {
 
 // equal ignores the line end that a block of text gains or loses by being last in the file.
 func (v *value) equal(other *value) bool {
+	if v == nil || other == nil {
+		return v == other
+	}
 	return v.Kind == other.Kind && strings.TrimSuffix(v.Text, "\n") == strings.TrimSuffix(other.Text, "\n") &&
 		slices.EqualFunc(v.Items, other.Items, func(a, b *value) bool { return a.Key == b.Key && a.equal(b) })
 }
 
 // under returns the value as the entry of a key.
 func (v *value) under(key string) *value {
-	return &value{Kind: v.Kind, Key: key, Text: v.Text, Items: v.Items}
+	return &value{Kind: v.Kind, Key: key, Text: v.Text, Items: v.Items, written: v.written}
 }
 
 // within returns the value inside a mapping for each key of a path.
@@ -157,71 +246,4 @@ func (v *value) within(path ...string) *value {
 // nested reports whether it is too deep to read well on one line.
 func (v *value) nested() bool {
 	return v.Kind == mapping && slices.ContainsFunc(v.Items, func(entry *value) bool { return entry.Kind == mapping })
-}
-
-// style is how a file is written, which new text follows.
-type style struct {
-	json    bool
-	indent  string
-	newline string
-}
-
-var (
-	plainYAML = regexp.MustCompile(`^[-+.]?\w[\w.+-]*( [\w.+-]+)*$`)
-	plainJSON = regexp.MustCompile(`^(true|false|-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?)$`)
-)
-
-func (s style) key(text string) string {
-	if !s.json && plainYAML.MatchString(text) {
-		return text
-	}
-	var quoted strings.Builder
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string cannot fail
-	return strings.TrimSpace(quoted.String())
-}
-
-// flow writes a value on one line.
-func (s style) flow(v *value) string {
-	var items []string
-	for _, item := range v.Items {
-		items = append(items, s.flowItem(item, v.Kind))
-	}
-	switch {
-	case v.Kind == list:
-		return "[" + strings.Join(items, ", ") + "]"
-	case v.Kind == mapping:
-		return "{" + strings.Join(items, ", ") + "}"
-	case plainJSON.MatchString(v.Text):
-		return v.Text
-	}
-	return s.key(v.Text)
-}
-
-func (s style) flowItem(v *value, in kind) string {
-	if in == list {
-		return s.flow(v)
-	}
-	return s.key(v.Key) + ": " + s.flow(v)
-}
-
-// blockItem writes an item from its first character, and starts any further lines with a margin.
-func (s style) blockItem(v *value, in kind, margin string) string {
-	switch {
-	case in == list:
-		return "- " + s.flow(v)
-	case v.nested():
-		return s.key(v.Key) + ":" + s.lines(v, margin+s.indent)
-	}
-	return s.flowItem(v, in)
-}
-
-// lines writes each entry of a mapping on a new line.
-func (s style) lines(v *value, margin string) string {
-	var text strings.Builder
-	for _, entry := range v.Items {
-		text.WriteString(s.newline + margin + s.blockItem(entry, mapping, margin))
-	}
-	return text.String()
 }

@@ -1,8 +1,9 @@
 // The boxes and buttons that forms are made of. Each is named by the path of its value, and described by the
 // language's JSON Schema, so a key that is added there gets a control here.
 import { element } from '/common/page.js';
-import { at, change, keysAt, language, readBefore, readItems, remove, set, textAt, words } from './draft.js';
-import { rename } from './names.js';
+import { change, enter, remove, rename, set } from './draft.js';
+import { language, now } from './state.js';
+import { at, keysAt, readBefore, readItems, textAt, words } from './values.js';
 
 // The rules of a name that may have former names, and of one that may also have a since and a fallback.
 const ITEM = '#/$defs/item';
@@ -36,6 +37,9 @@ export function select(offered, value, onchange) {
   return element('select', { onchange }, ...options);
 }
 
+// The box's defaultValue is what the draft has, to which Escape goes back.
+export const textBox = (text, properties) => element('input', { type: 'text', defaultValue: text, spellcheck: false, ...properties });
+
 // Returns the names of a record's single fields whose types match a pattern.
 function fieldsOfType([section, name], pattern) {
   const fields = [section, name, 'fields'];
@@ -61,36 +65,35 @@ function choices(path, rule) {
 // Sets a value below its owner, or removes one that is empty along with a mapping that only it was in.
 function put(owner, keys, value) {
   const path = [...owner, ...keys];
-  if (!at(owner)) return [];
-  if (value !== '') {
-    const before = owner.length === 0 && keys.length === 1 ? at([]).items?.find((entry) => entry.kind === 'mapping')?.key : 'fields';
-    return [set(path, value, before)];
-  }
-  const parent = path.slice(0, -1);
-  return [remove(keys.length > 1 && keysAt(parent).every((key) => key === keys.at(-1)) ? parent : path)];
+  if (!at(owner)) return null;
+  if (value === '') return remove(path, keys.length > 1);
+  return set(path, value, owner.length === 0 && keys.length === 1 ? at([]).items?.find((entry) => entry.kind === 'mapping')?.key : 'fields');
 }
 
-// Returns the control for a value. A list is typed with commas between its items.
+// Returns the value that is typed in a key's box. A list is typed with commas between its items.
+function read(text, key, rule) {
+  if (key === 'before') return readBefore(text);
+  if ([ITEM, VALUE].includes(rule.items?.$ref)) return readItems(text);
+  if (rule.$ref === ITEM && text.includes('(')) return readItems(text)[0] ?? '';
+  const listed = rule.type === 'array' || (rule.type?.includes('array') && text.includes(','));
+  if (listed && text.trim()) return words(text);
+  return rule.verbatim ? text : text.trim();
+}
+
+// Returns the control for a value.
 export function control(owner, keys, rule) {
   const path = [...owner, ...keys];
   const text = textAt(path);
   const options = choices(path, rule);
+  const give = (box, value) => enter(box, () => put(now(owner), keys, value));
   let made;
   if (rule.type === 'boolean') {
-    const onchange = () => change(() => put(owner, keys, made.checked ? 'true' : ''));
+    const onchange = ({ target }) => give(target, target.checked ? 'true' : '');
     made = element('input', { type: 'checkbox', checked: text.toLowerCase() === 'true', onchange });
   } else if (options) {
-    made = select(['', ...options], text, () => change(() => put(owner, keys, made.value)));
+    made = select(['', ...options], text, ({ target }) => give(target, target.value));
   } else {
-    const read = () => {
-      if (keys.at(-1) === 'before') return readBefore(made.value);
-      if ([ITEM, VALUE].includes(rule.items?.$ref)) return readItems(made.value);
-      if (rule.$ref === ITEM && made.value.includes('(')) return readItems(made.value)[0] ?? '';
-      const listed = rule.type === 'array' || (rule.type?.includes('array') && made.value.includes(','));
-      if (listed && made.value.trim()) return words(made.value);
-      return rule.verbatim ? made.value : made.value.trim();
-    };
-    made = element('input', { type: 'text', value: text, spellcheck: false, oninput: () => change(() => put(owner, keys, read()), made) });
+    made = textBox(text, { oninput: ({ target }) => give(target, read(target.value, keys.at(-1), rule)) });
   }
   const title = [rule.description, HINTS.get(keys.at(-1))].filter(Boolean).join(' ');
   return placed(path, Object.assign(made, { title, ariaLabel: keys.join(' ') }));
@@ -101,32 +104,24 @@ export function settings(owner, rules, outer = []) {
   const labels = (within, keys) => Object.entries(within).flatMap(([key, rule]) => {
     if (rule.properties) return labels(rule.properties, [...keys, key]);
     const words = [...keys.slice(outer.length), key].join(' ').replaceAll('_', ' ');
-    return element('label', { className: rule.uniqueItems ? 'wide' : key === 'before' ? 'long' : '' }, words, control(owner, [...keys, key], rule));
+    const label = element('label', { className: rule.uniqueItems ? 'wide' : key === 'before' ? 'long' : '' }, words, control(owner, [...keys, key], rule));
+    label.dataset.key = words;
+    return label;
   });
   const ticks = (label) => Number(label.lastChild.type === 'checkbox');
   return element('div', { className: 'settings' }, ...labels(rules, outer).sort((a, b) => ticks(a) - ticks(b)));
 }
 
-export function nameBox(path, renamed = () => {}) {
-  const onchange = ({ target }) => change(() => {
-    const name = target.value.trim();
-    if (!new RegExp(language.$defs.name.pattern).test(name)) throw new Error('a name is up to 64 letters, digits and underscores, and starts with a letter');
-    if (name !== path.at(-1) && at([...path.slice(0, -1), name])) throw new Error(`the name ${name} is taken`);
-    renamed(name);
-    return rename(path, name);
-  });
-  return placed(path, element('input', { type: 'text', value: path.at(-1), ariaLabel: 'name', spellcheck: false, onchange }));
-}
+export const nameBox = (path) => placed(path, textBox(path.at(-1), { ariaLabel: 'name', onchange: ({ target }) => rename(target, path) }));
 
 // Returns the buttons that move an entry and remove it. The last takes its mapping along, since an empty input
 // or response does not mean the same as none.
 export function orderButtons(path) {
   const parent = path.slice(0, -1);
   const siblings = keysAt(parent);
-  const doomed = siblings.length === 1 && parent.at(-1) !== 'fields' ? parent : path;
   return [
-    icon('↑', 'Move up', () => change(() => [{ do: 'raise', path }]), siblings[0] === path.at(-1)),
-    icon('↓', 'Move down', () => change(() => [{ do: 'lower', path }]), siblings.at(-1) === path.at(-1)),
-    icon('×', 'Remove', () => change(() => [remove(doomed)])),
+    icon('↑', 'Move up', () => change(() => [{ do: 'raise', path: now(path) }]), siblings[0] === path.at(-1)),
+    icon('↓', 'Move down', () => change(() => [{ do: 'lower', path: now(path) }]), siblings.at(-1) === path.at(-1)),
+    icon('×', 'Remove', () => change(() => [remove(now(path), parent.at(-1) !== 'fields')])),
   ];
 }

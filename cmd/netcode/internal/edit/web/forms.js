@@ -2,9 +2,10 @@
 import { element } from '/common/page.js';
 import { accessGrid } from './access.js';
 import { cost, icon, nameBox, orderButtons, placed, select, settings } from './controls.js';
-import { at, change, events, keysAt, language, set, textAt, words } from './draft.js';
+import { change, remove, set } from './draft.js';
 import { fieldTable, newField } from './fields.js';
-import { freshName } from './names.js';
+import { enqueue, fire, language, now, state } from './state.js';
+import { at, freshName, keysAt, textAt } from './values.js';
 
 const newFields = () => ({ value: newField() });
 const TYPES = { enum: () => ['first', 'second'], flags: () => ['first'], fields: newFields };
@@ -19,30 +20,30 @@ const SECTIONS = {
 };
 const PAGES = { Game: [], Input: ['input'], Access: ['aspects'] };
 
-// The path of what the form shows.
-export let chosen = [];
-
 // Returns the path of the form that has a path.
 export function formOf([section, name]) {
   if (Object.hasOwn(SECTIONS, section) && at([section, name])) return [section, name];
   return Object.values(PAGES).find(([key]) => key === section) ?? [];
 }
 
-export function choose(path) {
-  chosen = formOf(path);
-  events.dispatchEvent(new Event('changed'));
+function show(path) {
+  state.view = { chosen: formOf(path), opened: path.length > 2 ? path.slice(0, -1) : [] };
+  fire('replaced');
 }
 
+export const choose = (path) => enqueue(() => show(now(path)));
+
 function add(section) {
+  let path;
   change(() => {
-    chosen = [section, freshName([section], SECTIONS[section].stem)];
+    path = [section, freshName([section], SECTIONS[section].stem)];
     const needed = section === 'messages' && keysAt(['channels']).length === 0 ? [set(['channels', 'channel'], SECTIONS.channels.start())] : [];
-    return [...needed, set(chosen, SECTIONS[section].start())];
-  });
+    return [...needed, set(path, SECTIONS[section].start())];
+  }, { done: () => show(path) });
 }
 
 export function outline() {
-  const link = (name, path) => placed(path, element('button', { ariaCurrent: path.join() === formOf(chosen).join(), onclick: () => choose(path) },
+  const link = (name, path) => placed(path, element('button', { ariaCurrent: path.join() === formOf(state.view.chosen).join(), onclick: () => choose(path) },
     name, cost(at([...path, 'fields']) ? [...path, 'fields'] : path, ' bits')));
   return [
     ...Object.entries(PAGES).map(([name, path]) => link(name, path)),
@@ -61,13 +62,19 @@ function plainRules(path, rules) {
   return Object.fromEntries([...Object.entries(rules).filter(([key, rule]) => !rule.$ref && !rule.propertyNames && key !== '$schema'), ...strays]);
 }
 
+// Enums and flags can have the same names, but a struct has nothing in common with either.
+function changeKind(path, from, to) {
+  const isKept = from !== 'fields' && to !== 'fields' && at([...path, from]);
+  const dropped = from === 'fields' ? keysAt([...path, from]).join(', ') : textAt([...path, from]);
+  change(() => {
+    const type = now(path);
+    return isKept ? [{ do: 'rename', path: [...type, from], to }] : [remove([...type, from]), set([...type, to], TYPES[to]())];
+  }, { done: () => isKept || state.notes.unshift(`As ${to}, ${now(path).at(-1)} cannot keep “${dropped}”.`) });
+}
+
 function typeForm(path, rules) {
   const kind = keysAt(path).find((key) => Object.hasOwn(TYPES, key)) ?? 'enum';
-  const kinds = select(Object.keys(TYPES), kind, () => change(() => {
-    if (kind !== 'fields' && kinds.value !== 'fields' && at([...path, kind])) return [{ do: 'rename', path: [...path, kind], to: kinds.value }];
-    const former = words(textAt([...path, 'renamed_from']));
-    return [set(path, { [kinds.value]: TYPES[kinds.value](), ...(former.length > 0 && { renamed_from: former }) })];
-  }));
+  const kinds = select(Object.keys(TYPES), kind, ({ target }) => changeKind(path, kind, target.value));
   const past = { renamed_from: rules.renamed_from, removed: rules.removed };
   const form = settings(path, kind === 'fields' ? past : { [kind]: rules[kind], ...past });
   form.prepend(element('label', {}, 'kind', kinds));
@@ -75,7 +82,7 @@ function typeForm(path, rules) {
 }
 
 export function form() {
-  const path = formOf(chosen);
+  const path = formOf(state.view.chosen);
   const [section] = path;
   if (section === 'aspects') return [accessGrid()];
   if (section === 'input') return [fieldTable('Input', path, language.properties.input)];
@@ -85,7 +92,7 @@ export function form() {
   }
 
   const rules = language.properties[section].additionalProperties.properties;
-  const title = element('div', { className: 'title' }, nameBox(path, (name) => { chosen = [section, name]; }), ...orderButtons(path));
+  const title = element('div', { className: 'title' }, nameBox(path), ...orderButtons(path));
   if (section === 'types') return [title, ...typeForm(path, rules)];
   const tables = ['fields', 'response'].filter((key) => rules[key]).map((key) => fieldTable(key, [...path, key], rules[key]));
   const { transform, ...plain } = plainRules(path, rules);

@@ -1,63 +1,64 @@
-// Puts the page together. Typing repaints the costs, the mistake and the text, and leaves the boxes alone.
+// Puts the page together, and brings it up to date after each change.
 import { byId, element } from '/common/page.js';
-import { acceptOffer, at, events, load, redo, refresh, save, state, undo, unsaved } from './draft.js';
-import { paintSummaries } from './fields.js';
-import { choose, chosen, form, formOf, outline } from './forms.js';
+import { load, refresh, unsaved } from './disk.js';
+import { choose, form, formOf, outline } from './forms.js';
+import { future, past, redo } from './history.js';
+import { hasPendingText, undoLatest } from './input.js';
+import { paintMessages } from './messages.js';
+import { morphChildren } from './morph.js';
+import { events, state } from './state.js';
+import { at } from './values.js';
 
 const all = (selector) => [...document.querySelectorAll(selector)];
-const controls = () => all('#panes :is(input, select, button)');
+
+let shownForm = null;
+let knownBits = {};
+let isPressed = false; // a button or a tick box
 
 function build() {
-  const focused = controls().indexOf(document.activeElement);
-  byId('outline').replaceChildren(...(state.draft.tree ? outline() : []));
-  byId('form').replaceChildren(...(state.draft.tree ? form() : [element('p', {}, 'The forms cannot show this file. Correct it in a text editor, and reload.')]));
-  controls()[focused]?.focus();
-  paint();
-  const first = document.querySelector('#source .wrong') ?? document.querySelector('#source .shown');
-  if (first) byId('source').scrollTop = first.offsetTop - byId('source').offsetTop - byId('source').clientHeight / 4;
+  const focused = document.activeElement;
+  const { tree } = state.draft;
+  const path = formOf(state.view.chosen).join('.');
+  morphChildren(byId('outline'), tree ? outline() : []);
+  morphChildren(byId('form'), tree ? form() : [element('p', {}, 'The forms cannot show this file. Correct it in a text editor.')]);
+  if (focused !== document.activeElement) focused.focus(); // its row has moved
+  paintHeader();
+  paintCosts();
+  paintMistake();
+  paintSource();
+  if (!isPressed) paintMessages();
+  const first = document.querySelector('#source .shown');
+  if (first && path !== shownForm) byId('source').scrollTop = first.offsetTop - byId('source').offsetTop - byId('source').clientHeight / 4;
+  shownForm = path;
 }
 
+// Its buttons only look disabled, since a click on one may first have to end a rename.
 function paintHeader() {
-  const { mistake, hash } = state.draft;
-  const stored = !unsaved() && state.version !== '';
-  document.title = `${stored ? '' : '• '}${state.name}`;
+  const isPending = hasPendingText();
+  const isStored = !unsaved() && !isPending && state.version !== '';
+  document.title = `${isStored ? '' : '• '}${state.name}`;
   byId('file').textContent = state.name;
-  byId('state').textContent = stored ? 'saved' : 'not saved';
-  Object.assign(byId('verdict'), {
-    className: mistake ? 'bad' : 'good', disabled: !mistake?.path,
-    textContent: mistake ? `${mistake.line ? `Line ${mistake.line}: ` : ''}${mistake.cause}` : `No mistakes · hash ${hash}`,
-  });
-  byId('refusal').hidden = !state.refusal;
-  byId('refusal').textContent = `Not done: ${state.refusal}.`;
-  byId('undo').disabled = state.past.length === 0;
-  byId('redo').disabled = state.future.length === 0;
-  byId('save').disabled = stored || Boolean(mistake);
-}
-
-function paintOffer() {
-  const { offer } = state.draft;
-  byId('offer').hidden = !offer;
-  if (!offer) return;
-  const left = offer.remaining > 0 ? ` The editor can mend all but ${offer.remaining} of these.` : '';
-  byId('locked').textContent = `If revision ${offer.revision} has been released, its clients cannot play with this draft.${left}`;
-  byId('obstacles').replaceChildren(...offer.obstacles.map((sentence) => element('li', {}, sentence)));
+  byId('state').textContent = isStored ? 'saved' : 'not saved';
+  byId('undo').ariaDisabled = past.length === 0 && !isPending;
+  byId('redo').ariaDisabled = future.length === 0;
+  byId('save').ariaDisabled = isStored || Boolean(state.draft.mistake);
 }
 
 // While there is a mistake, the costs are the last that were known.
 function paintCosts() {
+  knownBits = state.draft.bits ?? (state.draft.mistake ? knownBits : {});
   byId('panes').classList.toggle('outdated', Boolean(state.draft.mistake));
   for (const span of all('[data-cost]')) {
     const { cost, unit } = span.dataset;
-    const bits = state.bits[cost];
+    const bits = knownBits[cost];
     span.textContent = bits === undefined ? '' : bits.toLocaleString('en-GB') + (bits === 1 ? unit.replace('bits', 'bit') : unit);
     const meter = span.previousElementSibling;
-    if (meter?.tagName === 'METER') meter.value = bits / state.bits[cost.slice(0, cost.lastIndexOf('.'))] || 0;
+    if (meter?.tagName === 'METER') meter.value = bits / knownBits[cost.slice(0, cost.lastIndexOf('.'))] || 0;
   }
 }
 
 // Marks the form that has the mistake in the outline, and the nearest thing to it in the form.
 function paintMistake() {
-  for (const marked of all('.wrong')) marked.classList.remove('wrong');
   const path = state.draft.mistake?.path;
   if (!path) return;
   const find = (pane, keys) => byId(pane).querySelector(`[data-path="${CSS.escape(keys.join('.'))}"]`);
@@ -67,7 +68,7 @@ function paintMistake() {
 
 function paintSource() {
   const lastLine = (node) => (node.items ?? []).reduce((last, item) => Math.max(last, lastLine(item)), node.line ?? 0);
-  const shown = at(formOf(chosen)) ?? {};
+  const shown = at(formOf(state.view.chosen)) ?? {};
   const [first, last] = [shown.line ?? 1, lastLine(shown)];
   const lines = document.createDocumentFragment();
   state.draft.text.split(/\r?\n/).forEach((text, i) => {
@@ -78,31 +79,20 @@ function paintSource() {
   byId('source').replaceChildren(lines);
 }
 
-function paint() {
-  paintHeader();
-  paintOffer();
-  paintCosts();
-  paintSummaries();
-  paintMistake();
-  paintSource();
-}
+// A bar that appeared during a click could come between the pointer and its button, so the bars wait for the click's end.
+window.onpointerdown = ({ target }) => { isPressed = Boolean(target.closest('button:enabled, [type="checkbox"]')); };
+window.onpointerup = window.onpointercancel = () => setTimeout(() => {
+  if (!isPressed) return;
+  isPressed = false;
+  paintMessages();
+});
 
 events.addEventListener('changed', build);
-events.addEventListener('typed', paint);
-byId('undo').onclick = undo;
+byId('form').addEventListener('input', paintHeader);
+byId('undo').onclick = undoLatest;
 byId('redo').onclick = redo;
-byId('accept').onclick = acceptOffer;
-byId('save').onclick = save;
-byId('reload').onclick = () => (!unsaved() || confirm('Lose the changes that are not saved?')) && load();
+byId('reload').onclick = load;
 byId('verdict').onclick = () => choose(state.draft.mistake.path);
 window.onfocus = refresh;
-window.onbeforeunload = (event) => { if (unsaved()) event.preventDefault(); };
-window.onkeydown = (event) => {
-  if (event.key !== 's' || !(event.ctrlKey || event.metaKey)) return;
-  event.preventDefault();
-  const { activeElement } = document;
-  activeElement.blur(); // which is when a new name takes effect
-  activeElement.focus();
-  save();
-};
+window.onbeforeunload = (event) => { if (unsaved() || hasPendingText()) event.preventDefault(); };
 load();

@@ -140,6 +140,7 @@ func TestTheEditorNeitherLosesNorSurprises(t *testing.T) {
 		e.fill("records.Hero", "Knight")
 		e.Click(`[data-path="records.Hero.priority"]`)
 		e.Keys("2")
+		e.settle()
 		e.fill("records.Knight", "Paladin")
 		e.show("aspects")
 		e.click("#decline")

@@ -17,6 +17,7 @@ import (
 	"github.com/libnetcode/libnetcode/cmd/netcode/internal/secret"
 	"github.com/libnetcode/libnetcode/cmd/netcode/internal/serving"
 	"github.com/libnetcode/libnetcode/cmd/netcode/internal/tokens"
+	"github.com/libnetcode/libnetcode/cmd/netcode/internal/voucher"
 	"github.com/libnetcode/libnetcode/netcode"
 	"github.com/libnetcode/libnetcode/replication"
 )
@@ -39,6 +40,8 @@ type options struct {
 	version  string
 	lifetime time.Duration
 
+	voucherKeyFile string
+
 	jwksURL, secretFile string
 	verifier            verifier
 	perMinute           float64
@@ -58,7 +61,7 @@ func Command() *cobra.Command {
 		Long: `Serve connect tokens to players who have signed in. POST /v1/token takes a JWT as its bearer token, and answers
 with a connect token's 2048 bytes. There are also /healthz, /readyz and /openapi.yaml, and /metrics on another port.
 
-The files of the private key, the JWT secret and the certificates are read again when they change.
+The files of the keys, the JWT secret and the certificates are read again when they change.
 
 --dev needs no other flag, and listens on loopback only. Unless told otherwise it trusts any caller, and mints for
 a server at ` + devServer + ` with the default config: protocol id 0, and a key of zeros.`,
@@ -87,6 +90,7 @@ a server at ` + devServer + ` with the default config: protocol id 0, and a key 
 	flags.Float64Var(&o.perMinute, "rate", 30, "the `tokens` that one player may have in a minute")
 	flags.IntVar(&o.burst, "burst", 5, "the `tokens` that one player may have at once")
 	o.servers.add(flags)
+	flags.StringVar(&o.voucherKeyFile, voucher.KeyFlag, "", "a `file` with the key that signs vouchers, by which a gateway lets a browser reach its token's servers")
 	flags.StringVar(&o.storeURL, "store", "", "the `URL` of a Valkey or Redis server, in which replicas share seats and rates; $"+storePasswordVariable+" is its password")
 	o.listen.Add(flags, "127.0.0.1:8080")
 	o.output = console.NewOutput(command)
@@ -149,6 +153,12 @@ func (o *options) service(ctx context.Context) (s *service, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if o.voucherKeyFile != "" {
+		s.voucherKey, err = serving.Follow(ctx, o.log, func() (*netcode.Key, error) { return o.voucherKey(s.key()) }, o.voucherKeyFile)
+		if err != nil {
+			return nil, err
+		}
+	}
 	s.pick, err = o.servers.picker(ctx, o.log, o.dev, o.store)
 	if err != nil {
 		return nil, err
@@ -189,6 +199,14 @@ func (o *options) privateKey() (*netcode.Key, error) {
 		return nil, fmt.Errorf("%s; 'netcode keygen' makes one", hazards[0])
 	}
 	return key, nil
+}
+
+func (o *options) voucherKey(private *netcode.Key) (*netcode.Key, error) {
+	key, err := voucher.ReadKey(o.command, o.voucherKeyFile)
+	if err == nil && *key == *private {
+		return nil, errors.New("the voucher key is the private key, with which a gateway could read and mint tokens; 'netcode keygen' makes another")
+	}
+	return key, err
 }
 
 func (o *options) identifier(ctx context.Context) (identify identifier, err error) {

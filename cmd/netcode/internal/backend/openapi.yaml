@@ -16,6 +16,10 @@ paths:
       responses:
         "200":
           description: The token. It is JSON if the Accept header begins with application/json.
+          headers:
+            Netcode-Voucher:
+              description: Present if the backend has a voucher key. The pages of each --origin can read it.
+              schema: {$ref: "#/components/schemas/Voucher"}
           content:
             application/octet-stream:
               schema: {type: string, format: binary, minLength: 2048, maxLength: 2048}
@@ -114,6 +118,13 @@ components:
           minItems: 1
           maxItems: 32
           items: {type: string, example: "203.0.113.7:40000"}
+        voucher: {$ref: "#/components/schemas/Voucher"}
+    Voucher:
+      type: string
+      description: >-
+        What a browser shows to `netcode gateway`, to reach the token's servers. Other clients ignore it. It is a JWT, signed
+        with HS256 under the 32 bytes of the voucher key. Its `aud` is netcode-gateway, its `exp` is the token's, and its
+        `servers` is a list of the token's addresses, such as "203.0.113.7:40000" or "[2001:db8::7]:40000".
     Problem:
       type: object
       description: A refusal, in the form of RFC 9457.

@@ -19,6 +19,7 @@ import (
 	"github.com/libnetcode/libnetcode/cmd/netcode/internal/agones"
 	"github.com/libnetcode/libnetcode/cmd/netcode/internal/seats"
 	"github.com/libnetcode/libnetcode/cmd/netcode/internal/serving"
+	"github.com/libnetcode/libnetcode/cmd/netcode/internal/voucher"
 	"github.com/libnetcode/libnetcode/netcode"
 )
 
@@ -38,6 +39,8 @@ type service struct {
 	pick     picker
 	key      func() *netcode.Key
 	ready    readiness
+	// voucherKey is nil unless there are to be vouchers.
+	voucherKey func() *netcode.Key
 	// template has what all tokens share.
 	template netcode.Token
 	lifetime time.Duration
@@ -51,6 +54,7 @@ type grant struct {
 	ClientID uint64           `json:"client_id,string"`
 	Expires  time.Time        `json:"expires"`
 	Servers  []netip.AddrPort `json:"servers"`
+	Voucher  string           `json:"voucher,omitempty"`
 }
 
 func (s *service) routes() *http.ServeMux {
@@ -75,6 +79,10 @@ func (s *service) serveToken(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	s.metrics.tokens.Inc()
+	if granted.Voucher != "" {
+		w.Header().Set(voucher.Header, granted.Voucher)
+		w.Header().Add("Access-Control-Expose-Headers", voucher.Header)
+	}
 	// Some HTTP libraries ask for JSON among all else by default, so it must come first.
 	if strings.HasPrefix(r.Header.Get("Accept"), "application/json") {
 		w.Header().Set("Content-Type", "application/json")
@@ -121,7 +129,14 @@ func (s *service) grant(w http.ResponseWriter, r *http.Request) (*grant, *refusa
 	if err != nil {
 		return nil, refuse(internalError, "the token could not be minted").because(err)
 	}
-	return &grant{data, token.ClientID, token.Expires.Truncate(time.Second), token.Addresses}, nil
+	granted := &grant{Token: data, ClientID: token.ClientID, Expires: token.Expires.Truncate(time.Second), Servers: token.Addresses}
+	if s.voucherKey != nil {
+		granted.Voucher, err = voucher.Sign(s.voucherKey(), token.Addresses, token.Expires)
+		if err != nil {
+			return nil, refuse(internalError, "the voucher could not be signed").because(err)
+		}
+	}
+	return granted, nil
 }
 
 func storeRefusal(cause error) *refusal {

@@ -45,7 +45,7 @@ func TestATokenCarriesTheSubjectsIDAndTheChosenClaims(t *testing.T) {
 	require.Contains(t, string(a.body), `"client_id":"13436514500253700074"`)
 	token, err := netcode.ParseToken(granted.Token, g.key)
 	require.NoError(t, err)
-	require.Equal(t, grant{granted.Token, token.ClientID, token.Expires, token.Addresses}, granted)
+	require.Equal(t, grant{granted.Token, token.ClientID, token.Expires, token.Addresses, ""}, granted)
 }
 
 func TestANumericSubjectCanBeTheID(t *testing.T) {

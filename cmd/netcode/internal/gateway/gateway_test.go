@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/libnetcode/libnetcode/cmd/netcode/internal/serving"
+	"github.com/libnetcode/libnetcode/netcode"
 )
 
 func TestEachPeerReachesOnlyItsOwnServer(t *testing.T) {
@@ -185,7 +186,9 @@ func TestAMistakeInTheSetUpIsNamed(t *testing.T) {
 	t.Parallel()
 	const good = "--server 127.0.0.1:1 --origin * --udp 127.0.0.1:0 "
 	for flags, want := range map[string]string{
-		"":                                       `"server", "origin" not set`,
+		"":                                       `"origin" not set`,
+		"--origin *":                             "no game servers",
+		good + voucherFlag(t, netcode.Key{}):     "all zeros",
 		good + "--server game.test":              "not an IP address",
 		good + "--server game.invalid:1":         "cannot look up game.invalid",
 		good + "--internal 127.0.0.1:1,[::1]:1":  "one for each",

@@ -6,7 +6,6 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
@@ -80,8 +79,9 @@ func (g *running) call(method, address, body string, headers ...string) (status 
 	return response.StatusCode, response.Header, string(data)
 }
 
+// offer posts one. The server's address may be followed by more of the query.
 func (g *running) offer(server, offer string, headers ...string) (status int, header http.Header, text string) {
-	return g.call(http.MethodPost, g.Gateway+"?server="+url.QueryEscape(server), offer, headers...)
+	return g.call(http.MethodPost, g.Gateway+"?server="+server, offer, headers...)
 }
 
 func (g *running) requireRefusal(why reason, server, offer string, headers ...string) http.Header {
@@ -106,8 +106,10 @@ func (g *running) awaitMetric(name string, want float64) {
 	require.Eventually(g.t, func() bool { return g.metric(name) == want }, patience, glance, name)
 }
 
-func listen(t *testing.T) *net.UDPConn {
-	socket, err := net.ListenUDP("udp", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
+func listen(t *testing.T) *net.UDPConn { return listenAt(t, "127.0.0.1") }
+
+func listenAt(t *testing.T, ip string) *net.UDPConn {
+	socket, err := net.ListenUDP("udp", &net.UDPAddr{IP: net.ParseIP(ip)})
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = socket.Close() })
 	return socket

@@ -10,7 +10,7 @@ import (
 type metrics struct {
 	registry                      *prometheus.Registry
 	refusals                      *serving.Refusals[reason]
-	endings                       *prometheus.CounterVec
+	connections, endings          *prometheus.CounterVec
 	toServer, toBrowser           flow
 	tooLarge, tooFast, backlogged prometheus.Counter
 	zeroKey                       prometheus.Counter
@@ -35,16 +35,19 @@ func newMetrics(slots *peerSlots) *metrics {
 	bytes := counter("bytes", "Bytes forwarded.", "to")
 	dropped := counter("dropped", "Datagrams that were not forwarded.", "reason")
 	m := &metrics{
-		registry:  registry,
-		refusals:  serving.NewRefusals(registry, "netcode_gateway_refusals_total", "Offers that got no answer.", statuses),
-		endings:   counter("endings", "Peers that have ended.", "reason"),
-		toServer:  flow{packets.WithLabelValues("server"), bytes.WithLabelValues("server")},
-		toBrowser: flow{packets.WithLabelValues("browser"), bytes.WithLabelValues("browser")},
-		tooLarge:  dropped.WithLabelValues("too_large"), tooFast: dropped.WithLabelValues("too_fast"), backlogged: dropped.WithLabelValues("backlogged"),
+		registry:    registry,
+		refusals:    serving.NewRefusals(registry, "netcode_gateway_refusals_total", "Offers and WebSockets that were refused.", statuses),
+		connections: counter("connections", "Peers whose browser has got through.", "transport"),
+		endings:     counter("endings", "Peers that have ended.", "reason"),
+		toServer:    flow{packets.WithLabelValues("server"), bytes.WithLabelValues("server")},
+		toBrowser:   flow{packets.WithLabelValues("browser"), bytes.WithLabelValues("browser")},
+		tooLarge:    dropped.WithLabelValues("too_large"), tooFast: dropped.WithLabelValues("too_fast"), backlogged: dropped.WithLabelValues("backlogged"),
 		zeroKey: dropped.WithLabelValues("zero_key"),
 	}
-	for _, why := range []closeReason{closed, idle, extraChannel} {
+	for _, why := range []closeReason{closed, idle, extraChannel, fellBack} {
 		m.endings.WithLabelValues(string(why))
 	}
+	m.connections.WithLabelValues(overWebRTC)
+	m.connections.WithLabelValues(overWebSocket)
 	return m
 }

@@ -2,13 +2,11 @@ package gateway
 
 import (
 	"context"
-	"errors"
 	"net"
 	"net/netip"
 	"sync/atomic"
 	"time"
 
-	"github.com/pion/webrtc/v4"
 	"golang.org/x/time/rate"
 
 	"github.com/libnetcode/libnetcode/internal/wire"
@@ -25,87 +23,62 @@ const (
 	closed       closeReason = "closed"
 	idle         closeReason = "idle"
 	extraChannel closeReason = "extra_channel"
+	fellBack     closeReason = "fell_back" // UDP did not get through, and the browser has opened a WebSocket instead
 )
 
-// peer joins one browser's data channel to a UDP socket of its own, by whose port the server tells it from others.
+// The values of the metrics' label "transport".
+const (
+	overWebRTC    = "webrtc"
+	overWebSocket = "websocket"
+)
+
+// transport is the way to one browser: a [dataChannel] or a [webSocket].
+type transport interface {
+	// isBacklogged reports whether a datagram that was sent now would wait too long to be of use.
+	isBacklogged() bool
+	send(datagram []byte) error
+	// close reports nothing, since the browser may have gone already.
+	close()
+}
+
+// receiver is what a transport reports to.
+type receiver interface {
+	opened(transport string)
+	toServer(datagram []byte)
+	end(why closeReason)
+}
+
+// peer joins one browser to a UDP socket of its own, by whose port the server tells it from others.
 type peer struct {
 	idle           time.Duration
 	packets, bytes *rate.Limiter
 	metrics        *metrics
 	local          bool // the browser is on this machine
 
-	connection *webrtc.PeerConnection
-	channel    *webrtc.DataChannel
-	socket     *net.UDPConn
-	ended      chan closeReason
+	socket *net.UDPConn
+	ended  chan closeReason
 
 	born time.Time
 	// These are when each side last spoke, as a time since born.
 	browserHeard, serverHeard atomic.Int64
 }
 
-func newPeer(l limits, m *metrics) *peer {
+func newPeer(l limits, m *metrics, server netip.AddrPort, local bool) (*peer, error) {
+	// A connected socket hears only from that server.
+	socket, err := net.DialUDP("udp", nil, net.UDPAddrFromAddrPort(server))
+	if err != nil {
+		return nil, err
+	}
 	return &peer{
-		idle: l.idle, metrics: m, ended: make(chan closeReason, 1), born: time.Now(),
+		idle: l.idle, metrics: m, local: local, socket: socket, ended: make(chan closeReason, 1), born: time.Now(),
 		packets: rate.NewLimiter(rate.Limit(l.packetsPerSecond), l.packetsPerSecond),
 		bytes:   rate.NewLimiter(rate.Limit(l.bytesPerSecond), l.bytesPerSecond),
-	}
+	}, nil
 }
 
-// open answers an offer. Whatever it returns, the peer must then be run or closed.
-func (p *peer) open(ctx context.Context, port *port, server netip.AddrPort, offer webrtc.SessionDescription) (string, *refusal) {
-	if err := p.prepare(port, server); err != nil {
-		return "", &refusal{reason: internalError, detail: "the gateway cannot open a connection", cause: err}
-	}
-	var answer webrtc.SessionDescription
-	gathered := webrtc.GatheringCompletePromise(p.connection)
-	err := p.connection.SetRemoteDescription(offer)
-	if err == nil {
-		answer, err = p.connection.CreateAnswer(nil)
-	}
-	if err != nil || p.connection.SetLocalDescription(answer) != nil {
-		return "", &refusal{reason: malformedOffer, detail: "the offer lacks something that WebRTC needs, such as ICE credentials or a fingerprint"}
-	}
-	select {
-	case <-gathered:
-		return p.connection.LocalDescription().SDP, nil
-	case <-ctx.Done():
-		return "", &refusal{reason: malformedOffer, detail: "the caller did not wait for its answer"}
-	}
-}
-
-func (p *peer) prepare(port *port, server netip.AddrPort) (err error) {
-	// A connected socket hears only from that server.
-	p.socket, err = net.DialUDP("udp", nil, net.UDPAddrFromAddrPort(server))
-	if err != nil {
-		return err
-	}
-	p.connection, err = port.newConnection()
-	if err != nil {
-		return err
-	}
-	// The channel is agreed beforehand, so a browser cannot have the gateway retransmit for it.
-	p.channel, err = p.connection.CreateDataChannel("netcode", &webrtc.DataChannelInit{
-		Negotiated: new(true), ID: new(uint16(0)), Ordered: new(false), MaxRetransmits: new(uint16(0)),
-	})
-	if err != nil {
-		return err
-	}
-	p.channel.OnMessage(func(message webrtc.DataChannelMessage) { p.toServer(message.Data) })
-	p.channel.OnClose(func() { p.end(closed) })
-	p.connection.OnDataChannel(func(*webrtc.DataChannel) { p.end(extraChannel) })
-	p.connection.OnConnectionStateChange(func(state webrtc.PeerConnectionState) {
-		if state == webrtc.PeerConnectionStateFailed || state == webrtc.PeerConnectionStateClosed {
-			p.end(closed)
-		}
-	})
-	return nil
-}
-
-// run forwards until the peer or the context ends, and then closes the peer.
-func (p *peer) run(ctx context.Context) closeReason {
-	defer p.close()
-	go p.toBrowser()
+// run forwards until the peer or the context ends.
+func (p *peer) run(ctx context.Context, browser transport) closeReason {
+	go p.toBrowser(browser)
 	for {
 		// Both sides must send, or junk that no server answers could hold a peer slot for ever.
 		left := time.Duration(min(p.browserHeard.Load(), p.serverHeard.Load())) + p.idle - time.Since(p.born)
@@ -121,6 +94,8 @@ func (p *peer) run(ctx context.Context) closeReason {
 		}
 	}
 }
+
+func (p *peer) opened(transport string) { p.metrics.connections.WithLabelValues(transport).Inc() }
 
 func (p *peer) toServer(datagram []byte) {
 	now := time.Now()
@@ -149,22 +124,25 @@ func isUnderZeroKey(datagram []byte) bool {
 	return request.Parse(datagram) == nil && request.Open(&wire.Private{}, &wire.Key{}) == nil
 }
 
-func (p *peer) toBrowser() {
+func (p *peer) toBrowser(browser transport) {
 	buffer := make([]byte, maxDatagram+1)
 	for {
 		size, err := p.socket.Read(buffer)
-		if errors.Is(err, net.ErrClosed) {
-			return
-		} else if err != nil { // it reports an earlier datagram that was refused, and the server may yet start
+		switch {
+		case isTruncated(err):
+			size = len(buffer)
+		case isPassing(err): // it reports an earlier datagram that was refused, and the server may yet start
 			continue
+		case err != nil:
+			return
 		}
 		p.serverHeard.Store(int64(time.Since(p.born)))
 		switch {
 		case size > maxDatagram:
 			p.metrics.tooLarge.Inc()
-		case p.channel.BufferedAmount() > window:
+		case browser.isBacklogged():
 			p.metrics.backlogged.Inc()
-		case p.channel.Send(buffer[:size]) == nil:
+		case browser.send(buffer[:size]) == nil:
 			p.metrics.toBrowser.count(buffer[:size])
 		}
 	}
@@ -178,12 +156,4 @@ func (p *peer) end(why closeReason) {
 	}
 }
 
-// close reports nothing, since the browser may have gone already.
-func (p *peer) close() {
-	if p.connection != nil {
-		_ = p.connection.Close()
-	}
-	if p.socket != nil {
-		_ = p.socket.Close()
-	}
-}
+func (p *peer) close() { _ = p.socket.Close() } // it has nothing to flush

@@ -7,13 +7,11 @@ import (
 	"io"
 	"net"
 	"net/netip"
-	"slices"
 	"time"
 
 	"github.com/pion/ice/v4"
 	"github.com/pion/interceptor"
 	"github.com/pion/logging"
-	"github.com/pion/sdp/v3"
 	"github.com/pion/webrtc/v4"
 
 	"github.com/libnetcode/libnetcode/netcode"
@@ -40,7 +38,7 @@ type port struct {
 
 // advertised is a socket that gives its public address as its own, which makes that ICE's only candidate.
 type advertised struct {
-	*net.UDPConn
+	net.PacketConn
 	public netip.AddrPort
 }
 
@@ -66,7 +64,7 @@ func openPort(ctx context.Context, address, public string) (*port, error) {
 	}
 
 	quiet := &logging.DefaultLoggerFactory{Writer: io.Discard} // otherwise anyone's datagram could write a log line
-	mux := ice.NewUDPMuxDefault(ice.UDPMuxParams{UDPConn: advertised{socket, outside}, Logger: quiet.NewLogger("ice")})
+	mux := ice.NewUDPMuxDefault(ice.UDPMuxParams{UDPConn: advertised{steadyConn{socket}, outside}, Logger: quiet.NewLogger("ice")})
 	settings := webrtc.SettingEngine{LoggerFactory: quiet}
 	settings.SetICEUDPMux(pacedMux{mux})
 	settings.SetICEBindingRequestHandler(follows)
@@ -115,20 +113,3 @@ func publicAddress(ctx context.Context, text string, bound netip.Addr) (netip.Ad
 }
 
 func (p *port) close() { _ = p.mux.Close() } // it closes the socket, which has nothing to flush
-
-// cleanOffer accepts only an offer of data channels, and takes out its candidates. The gateway then learns a peer's
-// address from a check that the peer has signed, so that no offer can aim it at anyone.
-func cleanOffer(text []byte) (webrtc.SessionDescription, error) {
-	var offer sdp.SessionDescription
-	if offer.Unmarshal(text) != nil {
-		return webrtc.SessionDescription{}, errors.New("the body is not an SDP offer")
-	}
-	if len(offer.MediaDescriptions) != 1 || offer.MediaDescriptions[0].MediaName.Media != "application" {
-		return webrtc.SessionDescription{}, errors.New("the offer must have data channels, and no audio or video")
-	}
-	for _, attributes := range []*[]sdp.Attribute{&offer.Attributes, &offer.MediaDescriptions[0].Attributes} {
-		*attributes = slices.DeleteFunc(*attributes, func(a sdp.Attribute) bool { return a.IsICECandidate() || a.Key == sdp.AttrKeyICELite })
-	}
-	text, err := offer.Marshal()
-	return webrtc.SessionDescription{Type: webrtc.SDPTypeOffer, SDP: string(text)}, err
-}

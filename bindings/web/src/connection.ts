@@ -1,8 +1,9 @@
 import type { Core } from "./core.js";
 import { Link } from "./link.js";
 import type { EventName, Reason } from "./names.js";
+import type { Transport } from "./types.js";
 
-/** How often to look for a stall, in seconds. A browser slows this to once a second in a hidden tab. */
+/** How often to look for a stall, in seconds. A browser slows this to once a second in a hidden tab, or once a minute. */
 const WATCH_INTERVAL = 0.25;
 
 /** The parts of a token that the core reports. */
@@ -38,6 +39,8 @@ export class Connection {
   /** The link to the server that has admitted this client, and the link to a server or a successor that it is trying. */
   #host: Link | undefined;
   #trial: Link | undefined;
+  /** Why the link before the trial did not get through. A token that names several servers can expire as each is tried. */
+  #earlierTrouble: string | undefined;
   #isBetweenHosts = false;
   #framedAt = clock();
   #spokeAt = clock();
@@ -49,7 +52,7 @@ export class Connection {
     this.#terms = terms;
     this.#maxStall = maxStall;
     this.#end = end;
-    this.#watch = setInterval(() => this.#keepAlive(), WATCH_INTERVAL * 1000);
+    this.#watch = setInterval(() => this.#standIn(), WATCH_INTERVAL * 1000);
   }
 
   /** Is called as a frame begins. */
@@ -82,9 +85,16 @@ export class Connection {
     }
   }
 
-  /** Why the link to the last successor that was tried has failed, if it has. */
-  get successorFailure(): string | undefined {
-    return this.#isBetweenHosts ? this.#trial?.failure : undefined;
+  get transport(): Transport | undefined {
+    return (this.#host ?? this.#trial)?.transport;
+  }
+
+  /** Returns the true cause if the core has given up on a server or a successor that its datagrams never reached. */
+  causeOf(reason: Reason): Partial<Ending> {
+    const text = reason === "token_expired" ? this.#earlierTrouble : this.#trial?.trouble;
+    if (text && reason === "host_lost") return { text };
+    const isUnanswered = reason === "no_answer" || reason === "token_expired";
+    return text && isUnanswered && !this.transport ? { reason: "no_answer", text } : {};
   }
 
   close(): void {
@@ -98,10 +108,15 @@ export class Connection {
     if (this.#host?.server === server) return this.#host;
     if (this.#host && !this.#isBetweenHosts) return undefined; // it is a late datagram from a search that is over
     if (this.#trial?.server !== server) {
+      // A network that has blocked UDP will do so again, and a successor's turn is too short to wait and see.
+      const first = this.transport ?? "webrtc";
+      this.#earlierTrouble = this.#trial?.trouble;
       this.#trial?.close();
-      this.#trial = new Link(this.#gateway, server, (datagram) => {
+      this.#trial = new Link(this.#gateway, server, first, (datagram) => {
         this.#core.put(datagram);
         this.#core.call("deliver", index);
+        // A browser slows a hidden tab's timers, but not its messages.
+        if (!this.#host || clock() - this.#spokeAt >= WATCH_INTERVAL) this.#standIn();
       });
     }
     return this.#trial;
@@ -114,7 +129,8 @@ export class Connection {
     this.#trial = undefined;
   }
 
-  #keepAlive(): void {
+  /** While the page runs no frames, takes the join through to its end, and then keeps the connection alive. */
+  #standIn(): void {
     if (clock() - this.#framedAt < WATCH_INTERVAL) return;
     const ending = this.#ending();
     if (ending) {
@@ -122,7 +138,12 @@ export class Connection {
       return;
     }
     this.#spokeAt = clock();
-    this.#core.call("keepAlive", this.#spokeAt);
+    if (this.#host) {
+      this.#core.call("keepAlive", this.#spokeAt);
+    } else {
+      this.#core.call("receive", this.#spokeAt); // its events wait for the page
+      this.#core.call("send");
+    }
     this.flush();
   }
 

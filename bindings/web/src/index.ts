@@ -21,4 +21,5 @@ export type {
   SendOptions,
   Stats,
   Tick,
+  Transport,
 } from "./types.js";

@@ -1,74 +1,108 @@
-/** Beyond this many bytes waiting in the browser, a datagram would arrive too late to be of use. */
-const MAX_BUFFERED_BYTES = 32 << 10;
+import type { Carrier } from "./carrier.js";
+import type { Transport } from "./types.js";
+import { WebRTCCarrier } from "./webrtc.js";
+import { WebSocketCarrier } from "./websocket.js";
+
 /** How long a link may take to open, in milliseconds. */
 const PATIENCE = 10_000;
 
-/** One data channel through a gateway to one game server. Like UDP, it loses what it cannot send. */
+const CARRIERS = { webrtc: WebRTCCarrier, websocket: WebSocketCarrier };
+
+/**
+ * The way through a gateway to one game server. If WebRTC fails or is slow to open, a WebSocket is tried beside it, and
+ * the first to open is kept.
+ */
 export class Link {
   readonly server: string;
+  /** What it uses, once it has opened. */
+  transport: Transport | undefined;
   /** Why it has ended, once it has. */
   failure: string | undefined;
 
-  // The gateway has a public address, so there is no need for STUN, nor for the browser's own candidates.
-  readonly #peer = new RTCPeerConnection({ iceServers: [] });
-  readonly #channel = this.#peer.createDataChannel("netcode", {
-    negotiated: true,
-    id: 0,
-    ordered: false,
-    maxRetransmits: 0,
-  });
-  readonly #request = new AbortController();
+  readonly #url: URL;
+  readonly #deliver: (datagram: Uint8Array) => void;
   readonly #deadline: ReturnType<typeof setTimeout>;
+  readonly #tried = new Map<Transport, Carrier>();
+  /** The carriers that are open or still opening. The reports of any other are ignored. */
+  readonly #live = new Set<Carrier>();
+  /** The last datagram from before it opened, which saves the wait for the core to repeat it. */
+  #waiting: Uint8Array<ArrayBuffer> | undefined;
+  #isClosing = false;
 
-  constructor(gateway: URL, server: string, deliver: (datagram: Uint8Array) => void) {
+  constructor(gateway: URL, server: string, first: Transport, deliver: (datagram: Uint8Array) => void) {
     this.server = server;
-    this.#deadline = setTimeout(() => this.#fail("cannot reach the gateway's UDP port"), PATIENCE);
-    this.#channel.binaryType = "arraybuffer";
-    this.#channel.onopen = () => clearTimeout(this.#deadline);
-    this.#channel.onmessage = (event: MessageEvent<ArrayBuffer>) => deliver(new Uint8Array(event.data));
-    this.#channel.onclose = () => this.#fail("the gateway closed the connection");
-    this.#peer.onconnectionstatechange = () => {
-      if (this.#peer.connectionState === "failed") this.#fail("the connection to the gateway failed");
-    };
-    this.#signal(gateway).catch((error: unknown) => this.#fail(`cannot use the gateway: ${String(error)}`));
+    this.#url = new URL(gateway);
+    this.#url.searchParams.set("server", server);
+    // By this number, the gateway lets the WebSocket take the place of the offer in its limits.
+    this.#url.searchParams.set("link", String(crypto.getRandomValues(new BigUint64Array(1))[0]));
+    this.#deliver = deliver;
+    this.#deadline = setTimeout(() => this.#fail(this.#obstacles()), PATIENCE);
+    this.#try(first);
+  }
+
+  /** Why nothing gets through: it has ended, or has yet to open. */
+  get trouble(): string | undefined {
+    return this.failure ?? (this.transport ? undefined : this.#obstacles());
   }
 
   send(datagram: Uint8Array<ArrayBuffer>): void {
-    if (this.#channel.readyState === "open" && this.#channel.bufferedAmount < MAX_BUFFERED_BYTES) {
-      this.#channel.send(datagram);
-    }
+    if (this.transport) this.#tried.get(this.transport)?.send(datagram);
+    else this.#waiting = datagram.slice();
   }
 
   /** Gives the last datagrams, which carry the close message, a moment to leave. */
   close(): void {
-    this.#channel.onmessage = null;
-    this.#request.abort();
-    setTimeout(() => this.#fail("it was closed"), 200);
+    this.#isClosing = true;
+    if (this.transport) setTimeout(() => this.#stop(), 200);
+    else this.#stop();
   }
 
-  async #signal(gateway: URL): Promise<void> {
-    const offer = await this.#peer.createOffer();
-    await this.#peer.setLocalDescription(offer);
-    const url = new URL(gateway);
-    url.searchParams.set("server", this.server);
-    // As plain text, the request needs no preflight.
-    const response = await fetch(url, { method: "POST", body: offer.sdp ?? "", signal: this.#request.signal });
-    if (response.ok) {
-      await this.#peer.setRemoteDescription({ type: "answer", sdp: await response.text() });
-    } else {
-      const problem = (await response.json().catch(() => ({}))) as { detail?: string };
-      this.#fail(
-        problem.detail
-          ? `the gateway refused: ${problem.detail}`
-          : `${gateway.href} did not answer as a gateway's /v1/connect does: its status is ${response.status}`,
-      );
-    }
+  #try(transport: Transport): void {
+    if (this.transport || this.#tried.has(transport)) return;
+    const whileLive =
+      <Args extends unknown[]>(act: (...args: Args) => void) =>
+      (...args: Args) => {
+        if (this.#live.has(carrier) && !this.#isClosing) act(...args);
+      };
+    const carrier: Carrier = new CARRIERS[transport](this.#url, {
+      opened: whileLive(() => this.#keep(transport, carrier)),
+      deliver: whileLive(this.#deliver),
+      slow: whileLive(() => this.#try("websocket")),
+      refused: whileLive((why: string) => this.#fail(why)),
+      ended: whileLive((why: string) => {
+        this.#drop(carrier);
+        this.#try("websocket");
+        if (this.#live.size === 0) this.#fail(this.transport ? why : this.#obstacles());
+      }),
+    });
+    this.#tried.set(transport, carrier);
+    this.#live.add(carrier);
+  }
+
+  #keep(transport: Transport, carrier: Carrier): void {
+    this.transport = transport;
+    clearTimeout(this.#deadline);
+    for (const other of this.#live) if (other !== carrier) this.#drop(other);
+    if (this.#waiting) carrier.send(this.#waiting);
+  }
+
+  #obstacles(): string {
+    const obstacles = [...this.#tried.values()].map(({ obstacle }) => obstacle);
+    return `cannot reach the gateway at ${this.#url.origin + this.#url.pathname}: ${obstacles.join("; ")}`;
+  }
+
+  #drop(carrier: Carrier): void {
+    this.#live.delete(carrier);
+    carrier.close();
   }
 
   #fail(why: string): void {
     this.failure ??= why;
+    this.#stop();
+  }
+
+  #stop(): void {
     clearTimeout(this.#deadline);
-    this.#request.abort();
-    this.#peer.close();
+    for (const carrier of this.#live) this.#drop(carrier);
   }
 }

@@ -3,7 +3,7 @@ import { Core, halves, NetcodeError } from "./core.js";
 import { type DataType, type Description, named } from "./description.js";
 import type { SessionEvent } from "./events.js";
 import { type Codec, codecOf, type Vec2, type Vec3 } from "./fields.js";
-import type { Refusal, StreamResult } from "./names.js";
+import type { Reason, Refusal, StreamResult } from "./names.js";
 import type { NameIn, Schema, Types } from "./schema.js";
 import { Streams } from "./streams.js";
 import { Table } from "./table.js";
@@ -19,6 +19,7 @@ import type {
   SendOptions,
   Stats,
   Tick,
+  Transport,
 } from "./types.js";
 
 const DEFAULT_MAX_STALL = 120;
@@ -41,7 +42,8 @@ type RawEvent =
   | { type: "stream_data"; stream: number; data: [address: number, size: number] }
   | { type: "stream_ended"; stream: number; result: StreamResult }
   | { type: "host_lost" | "host_changed"; clientId: string }
-  | { type: "disconnected" | "connected" };
+  | { type: "disconnected"; reason: Reason }
+  | { type: "connected" };
 
 /**
  * A client of a libnetcode server, or the playback of a recording. Each frame calls {@link receive}, loops over
@@ -124,14 +126,18 @@ export class Session<T extends Types = Types> {
     );
   }
 
-  /** Leaves any server, and joins the one that a token names. The outcome is `connected` or `disconnected`. */
-  connect(token: Uint8Array | ArrayBuffer): void {
+  /**
+   * Leaves any server, and joins the one that a token names. The outcome is `connected` or `disconnected`. The voucher
+   * is the backend's `Netcode-Voucher` header, which the gateway needs for a server that is not in its own list.
+   */
+  connect(token: Uint8Array | ArrayBuffer, voucher?: string | null): void {
     if (!(token instanceof Uint8Array || token instanceof ArrayBuffer)) {
       throw new TypeError("a token must be a Uint8Array or an ArrayBuffer");
     }
+    if (typeof (voucher ?? "") !== "string") throw new TypeError("a voucher must be a string");
     this.disconnect();
     this.#core.put(new Uint8Array(token));
-    this.#begin(this.#core.ask("connect") as Terms);
+    this.#begin(this.#core.ask("connect") as Terms, voucher);
   }
 
   /** Is like {@link connect} with no token, for development. The server must allow it. */
@@ -165,6 +171,11 @@ export class Session<T extends Types = Types> {
   /** A browser never becomes a host, so this does not change. */
   get mode(): keyof typeof MODES {
     return this.#gateway ? "client" : "playback";
+  }
+
+  /** How this client reaches its gateway, once it does. */
+  get transport(): Transport | undefined {
+    return this.#connection?.transport;
   }
 
   /** This player's slot, or -1 until it is admitted. */
@@ -493,17 +504,22 @@ export class Session<T extends Types = Types> {
     return address === 0 ? undefined : readTransform(this.#core, address);
   }
 
-  #begin(terms: Terms): void {
+  #begin(terms: Terms, voucher?: string | null): void {
     if (!this.#gateway) throw new NetcodeError("playback cannot connect");
-    this.#connection = new Connection(this.#core, this.#gateway, terms, this.#maxStall, (why) => this.#end(why));
+    const gateway = new URL(this.#gateway);
+    if (voucher) gateway.searchParams.set("voucher", voucher);
+    this.#connection = new Connection(this.#core, gateway, terms, this.#maxStall, (why) => this.#end(why));
   }
 
   /** Ends any connection. Its events are taken now, so that none of them can be mistaken for the next one's. */
   #end(why?: Ending): void {
-    if (!this.#connection) return;
+    const connection = this.#connection;
+    if (!connection) return;
     this.#hangUp();
     for (let event; (event = this.#poll());) {
-      this.#taken.push(event.type === "disconnected" && event.reason === "left" ? { ...event, ...why } : event);
+      if (event.type === "disconnected")
+        Object.assign(event, event.reason === "left" ? why : connection.causeOf(event.reason));
+      this.#taken.push(event);
     }
   }
 
@@ -539,8 +555,7 @@ export class Session<T extends Types = Types> {
     } else if (raw?.type === "host_lost" || raw?.type === "host_changed") {
       data = { clientId: BigInt(raw.clientId) };
     } else if (raw?.type === "disconnected" && this.#connection) {
-      const text = this.#connection.successorFailure;
-      if (text) data = { text };
+      data = this.#connection.causeOf(raw.reason);
       this.#hangUp();
     }
     return raw && ({ ...raw, ...data } as SessionEvent<T>);

@@ -20,6 +20,9 @@ export interface Config {
   maxStall?: number;
 }
 
+/** How a client reaches its gateway. It uses a WebSocket only where WebRTC does not get through. */
+export type Transport = "webrtc" | "websocket";
+
 /** How a session that plays recordings is set up. */
 export type PlaybackConfig = Pick<Config, "wasm">;
 

@@ -7,8 +7,10 @@ const PATIENCE = 30_000;
 
 export const services = (await (await fetch("services.json")).json()) as { tokens: string; gateway: string };
 
-export async function token(): Promise<ArrayBuffer> {
-  return (await fetch(services.tokens, { method: "POST" })).arrayBuffer();
+/** Returns the arguments of `connect`. */
+export async function grant(): Promise<[token: ArrayBuffer, voucher: string | null]> {
+  const response = await fetch(services.tokens, { method: "POST" });
+  return [await response.arrayBuffer(), response.headers.get("Netcode-Voucher")];
 }
 
 export function equal(got: unknown, want: unknown): void {
@@ -51,7 +53,7 @@ export class Player {
   }
 
   async join(): Promise<this> {
-    this.session.connect(await token());
+    this.session.connect(...(await grant()));
     await this.next("connected");
     await until(() => this.cart);
     return this;

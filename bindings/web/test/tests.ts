@@ -1,9 +1,9 @@
-// Each export is run in Chromium by cmd/netcode/internal/gateway/browser_test.go, which is also the server.
+// Each export is run in a browser by the tests of cmd/netcode/internal/gateway, which are also the server.
 
 import { Session } from "libnetcode";
 import { schema as awkward, type Types as Awkward } from "./awkward.js";
 import { schema as defaults } from "./defaults.js";
-import { equal, fails, Player, services, token, until } from "./player.js";
+import { equal, fails, grant, Player, services, until } from "./player.js";
 import type { Echo } from "./schema.js";
 
 const ECHO: Echo = {
@@ -26,8 +26,45 @@ const ECHO: Echo = {
 
 let player: Player;
 
+export async function joinsOverWebRTC() {
+  player = await (await Player.create()).join();
+  equal(player.session.transport, "webrtc");
+}
+
+export function leaves() {
+  player.session.close();
+}
+
+/** Returns the milliseconds that it took. */
+export async function joinsOverAWebSocket() {
+  player = await Player.create();
+  const began = performance.now();
+  await player.join();
+  equal(player.session.transport, "websocket");
+  return Math.round(performance.now() - began);
+}
+
+export async function followsANewHost() {
+  const id = player.cart?.id;
+  await player.next("host_changed");
+  player.session.sendBytes("raw", new Uint8Array([7]));
+  equal([[...(await player.next("bytes")).data], player.cart?.id, player.session.transport], [[7], id, "websocket"]);
+}
+
+export async function aGatewayThatStopsIsReported() {
+  equal((await player.next("disconnected")).text, "the gateway closed the connection");
+}
+
+export async function aGatewayThatIsDownIsReported() {
+  player.session.connect(...(await grant()));
+  const { reason, text } = await player.next("disconnected");
+  const causes =
+    "it is down or blocked, its certificate is not trusted, or no --origin allows this page; a WebSocket to it has failed";
+  equal([reason, text], ["no_answer", `cannot reach the gateway at ${services.gateway}: ${causes}`]);
+}
+
 export async function messagesOfEveryKindGoBothWays() {
-  const { session, cart } = (player = await (await Player.create()).join());
+  const { session, cart } = player;
   const echo = { ...ECHO, cart: cart?.id ?? 0 };
   session.sendMessage("Echo", echo);
   equal((await player.next("message")).fields, echo);
@@ -127,7 +164,7 @@ export async function mistakesAreNamed() {
   equal([...other.table("match")], []);
   await fails(() => other.connect(new Uint8Array(3)), "invalid connect token");
   other.close();
-  await fails(async () => other.connect(await token()), "closed");
+  await fails(async () => other.connect(...(await grant())), "closed");
 }
 
 export async function argumentsOfTheWrongTypeAreRefused() {
@@ -135,7 +172,8 @@ export async function argumentsOfTheWrongTypeAreRefused() {
   for (const data of [new ArrayBuffer(1), new Float32Array(1), "text", undefined]) {
     await fails(() => session.sendBytes("raw", data as never), "must be a Uint8Array");
   }
-  await fails(() => session.connect(token() as never), "must be a Uint8Array or an ArrayBuffer");
+  await fails(() => session.connect(grant() as never), "must be a Uint8Array or an ArrayBuffer");
+  await fails(() => session.connect(new Uint8Array(2048), {} as never), "a voucher must be a string");
   session.sendBytes("raw", new Uint8Array([7]));
   equal([...(await player.next("bytes")).data], [7]);
 
@@ -199,11 +237,14 @@ export async function memoryIsCollected() {
 // The Go test hides the tab between each of these and the next.
 
 let frames = 0;
+let hiddenAt = 0;
 let ticks = 0;
 let brief: Player;
+let late: Player;
 
 export async function beforeHiding() {
   brief = await (await Player.create({ maxStall: 2 })).join();
+  late = await Player.create();
   player.events.length = 0;
   ticks = player.serverTicks;
 }
@@ -211,10 +252,18 @@ export async function beforeHiding() {
 export function whileHidden() {
   equal(document.hidden, true);
   frames = player.frames;
+  hiddenAt = performance.now();
+}
+
+export async function joinsWhileHidden() {
+  late.session.connect(...(await grant()));
+  await until(() => late.session.clientIndex >= 0);
 }
 
 export function stillHidden() {
-  equal(player.frames, frames);
+  // Firefox still gives a hidden tab a frame a second, at most.
+  const allowed = navigator.userAgent.includes("Firefox") ? Math.ceil((performance.now() - hiddenAt) / 1000) : 0;
+  equal(player.frames <= frames + allowed, true);
 }
 
 export async function hasCaughtUp() {
@@ -227,6 +276,10 @@ export async function hasCaughtUp() {
     false,
   );
   equal((await brief.next("disconnected")).text, "the page ran no frame for 2 seconds");
+  await late.next("connected");
+  late.session.sendRequest("Ask", { number: 1 });
+  await late.next("response");
+  late.session.close();
 }
 
 export async function hasDisconnected() {

@@ -1,17 +1,13 @@
-// A client in Node.js, and ../testserver, in virtual time. A pipe to that takes the place of WebRTC and the gateway.
+// A client in Node.js, and ../testserver, in virtual time. A pipe to that takes the place of the network.
 
+import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { createInterface } from "node:readline";
 import type { TestContext } from "node:test";
-import { Session, type Tick } from "libnetcode";
+import { Session, type SessionEvent, type Tick } from "libnetcode";
+import { browser, channels, type Datagram, forwarded, outbox, pass, reset } from "./browser.js";
 import { schema, type Types } from "./harbour-schema.js";
-
-/** The data is in base64. */
-interface Datagram {
-  server: string;
-  data: string;
-}
 
 /** The host's state after a frame. */
 interface Reply {
@@ -27,45 +23,6 @@ export const HEIR = "127.0.0.1:4001";
 
 export const wasm = await WebAssembly.compile(await readFile("dist/netcode.wasm"));
 
-let milliseconds = 0;
-const outbox: Datagram[] = [];
-/** The servers that the gateway forwards to. */
-export const forwarded = new Set<string>();
-/** Each channel that the present test has made. */
-export const channels: Channel[] = [];
-
-class Channel {
-  server = "";
-  readyState = "connecting";
-  bufferedAmount = 0;
-  onmessage: ((event: { data: Uint8Array }) => void) | null = null;
-  onopen = () => undefined;
-
-  send(datagram: Uint8Array): void {
-    outbox.push({ server: this.server, data: Buffer.from(datagram).toString("base64") });
-  }
-}
-
-performance.now = () => milliseconds;
-Object.assign(globalThis, {
-  location: { href: "http://localhost/" },
-  RTCPeerConnection: class {
-    index = channels.push(new Channel()) - 1;
-    createDataChannel = () => channels[this.index];
-    createOffer = () => Promise.resolve({ sdp: String(this.index) });
-    setLocalDescription = () => undefined;
-    setRemoteDescription = () => undefined;
-    close = () => undefined;
-  },
-  fetch(url: URL, { body }: { body: string }) {
-    const channel = channels[Number(body)];
-    const server = url.searchParams.get("server") ?? "";
-    if (!channel || !forwarded.has(server)) return Response.json({ detail: `not ${server}` }, { status: 403 });
-    Object.assign(channel, { server, readyState: "open" }).onopen();
-    return new Response();
-  },
-});
-
 export class Voyage {
   server!: Reply;
   /** Goes to the server with the next frame. */
@@ -74,23 +31,30 @@ export class Voyage {
   playback: Session<Types> | undefined;
   readonly #process = spawn("./testserver", ["test/harbour.yaml"], { stdio: ["pipe", "pipe", "inherit"] });
   readonly #lines = createInterface(this.#process.stdout)[Symbol.asyncIterator]();
-  readonly #began = milliseconds;
+  readonly #began = performance.now();
 
   private constructor(readonly session: Session<Types>) {}
 
-  /** Returns a client that has joined, with a round trip of 100 ms, and the ids of its sailor and of the raft. */
-  static async start(t: TestContext) {
+  /** Returns a client that has begun to join, with a round trip of 100 ms. */
+  static async setOut(t: TestContext, faults: Partial<typeof browser> = {}): Promise<Voyage> {
     const session = await Session.create(schema, { gateway: "/", wasm });
     const voyage = new Voyage(session);
     t.after(() => {
       session.close();
-      outbox.length = 0;
+      reset();
       voyage.#process.stdin.end();
     });
-    channels.length = 0;
+    Object.assign(browser, faults);
     forwarded.add(HOST).add(HEIR);
     session.setConditions({ latency: 0.05 });
     session.connectInsecure(HOST, 1);
+    return voyage;
+  }
+
+  /** Returns a client that has joined, and the ids of its sailor and of the raft. */
+  static async start(t: TestContext, faults: Partial<typeof browser> = {}) {
+    const voyage = await Voyage.setOut(t, faults);
+    const { session } = voyage;
     await voyage.run(200);
     const [raft] = session.table("Raft");
     const [sailor] = session.table("Sailor");
@@ -101,22 +65,44 @@ export class Voyage {
   /** Runs frames of one tick's length, and leaves the events to the step. */
   async run(frames: number, step?: Step): Promise<void> {
     for (let frame = 0; frame < frames; frame++) {
-      milliseconds += 20;
-      const request = { milliseconds: milliseconds - this.#began, datagrams: outbox.splice(0), order: this.order };
-      this.order = undefined;
-      this.#process.stdin.write(JSON.stringify(request) + "\n");
-      this.server = JSON.parse((await this.#lines.next()).value as string) as Reply;
-      for (const { server, data } of this.server.datagrams) {
-        for (const channel of channels) {
-          if (channel.server === server) channel.onmessage?.({ data: Buffer.from(data, "base64") });
-        }
-      }
-
+      await this.#pass(20);
       this.session.receive();
       for (const tick of this.session.ticks()) step?.(tick);
       this.session.send();
       this.playback?.receive();
       Array.from(this.playback?.ticks() ?? []);
+    }
+  }
+
+  /** Runs frames up to an event, and returns it. */
+  async until<Type extends SessionEvent["type"]>(
+    type: Type,
+    seconds: number,
+  ): Promise<SessionEvent<Types> & { type: Type }> {
+    for (let frame = 0; frame < 50 * seconds; frame++) {
+      await this.run(1);
+      const event = [...this.session.events()].find((e): e is typeof e & { type: Type } => e.type === type);
+      if (event) return event;
+    }
+    assert.fail(`there was no ${type} in ${seconds} s`);
+  }
+
+  /** Lets time pass with no frame in the page. */
+  async hide(seconds: number): Promise<void> {
+    for (let step = 0; step < 10 * seconds; step++) await this.#pass(100);
+  }
+
+  /** Lets time pass, and runs one frame of the server. */
+  async #pass(milliseconds: number): Promise<void> {
+    pass(milliseconds);
+    const request = { milliseconds: performance.now() - this.#began, datagrams: outbox.splice(0), order: this.order };
+    this.order = undefined;
+    this.#process.stdin.write(JSON.stringify(request) + "\n");
+    this.server = JSON.parse((await this.#lines.next()).value as string) as Reply;
+    for (const { server, data } of this.server.datagrams) {
+      for (const channel of channels) {
+        if (channel.server === server) channel.onmessage({ data: Buffer.from(data, "base64") });
+      }
     }
   }
 }

@@ -39,7 +39,7 @@ type cart struct {
 	Shield int32
 }
 
-// game is the server for bindings/web/test/tests.ts.
+// game is the server for bindings/web/test/tests.ts, or a client that can take over as that.
 type game struct {
 	sync.Mutex
 	*replication.Session
@@ -47,7 +47,9 @@ type game struct {
 	players int
 }
 
-func startGame(t *testing.T) *game {
+func startGame(t *testing.T) *game { return startPeer(t, replication.ModeDedicatedServer) }
+
+func startPeer(t *testing.T, mode replication.Mode) *game {
 	text, err := os.ReadFile(built(t, "web/test/game.yaml"))
 	require.NoError(t, err)
 	schema, err := replication.ParseSchema("game.yaml", text)
@@ -55,7 +57,7 @@ func startGame(t *testing.T) *game {
 	socket, err := udp.Open(netip.MustParseAddrPort("127.0.0.1:0"), udp.Options{})
 	require.NoError(t, err)
 	g := &game{address: socket.Address().String()}
-	g.Session, err = replication.NewSession(schema, &replication.Config{Mode: replication.ModeDedicatedServer, Transports: []netcode.Transport{socket}}, 0)
+	g.Session, err = replication.NewSession(schema, &replication.Config{Mode: mode, Transports: []netcode.Transport{socket}}, 0)
 	require.NoError(t, err)
 
 	var running sync.WaitGroup
@@ -77,6 +79,9 @@ func (g *game) frame(now time.Duration) (err error) {
 		err = errors.Join(err, g.handle(&event))
 	}
 	for _, due := g.Tick(); due; _, due = g.Tick() {
+		if g.Mode() == replication.ModeClient {
+			continue
+		}
 		*replication.Row[int32](g.Session, g.Singleton(clockType))++
 		carts := g.Table(cartType)
 		for slot, id := range carts.IDs {
@@ -92,7 +97,7 @@ func (g *game) frame(now time.Duration) (err error) {
 func (g *game) handle(e *replication.Event) error {
 	sender, plain := replication.Recipients(e.ClientIndex), replication.SendOptions{}
 	switch {
-	case e.Kind == replication.EventClientJoined:
+	case e.Kind == replication.EventClientJoined && !e.Rejoin:
 		g.players++
 		id, err := g.Create(cartType, e.ClientIndex)
 		if err != nil {
@@ -121,6 +126,14 @@ func (g *game) handle(e *replication.Event) error {
 	return nil
 }
 
+// do runs a command between two frames.
+func (g *game) do(t *testing.T, command func() error) {
+	t.Helper()
+	g.Lock()
+	defer g.Unlock()
+	require.NoError(t, command())
+}
+
 func (g *game) awaitPlayers(t *testing.T, want int) {
 	t.Helper()
 	require.Eventually(t, func() bool {
@@ -138,24 +151,25 @@ func run(t *testing.T, p *pagetest.Page, names ...string) {
 	}
 }
 
-func TestThePackageInChromium(t *testing.T) {
+func TestThePackageInABrowser(t *testing.T) {
 	const timeout = 4 * time.Second
 	g := startGame(t)
 	s := newStage(t, "test", g.address, 0, "--timeout "+timeout.String())
 	p := pagetest.Open(t, s.url)
-	run(t, p, "memoryIsCollected", "messagesOfEveryKindGoBothWays", "rowsAreReadPredictedAndWritten", "aDestroyedRecordHasItsLastRow", "mistakesAreNamed",
-		"aNewInputOrMessageHasItsDefaults",
+	run(t, p, "memoryIsCollected", "joinsOverWebRTC", "messagesOfEveryKindGoBothWays", "rowsAreReadPredictedAndWritten", "aDestroyedRecordHasItsLastRow",
+		"mistakesAreNamed", "aNewInputOrMessageHasItsDefaults",
 		"argumentsOfTheWrongTypeAreRefused", "aClosedSessionHoldsNoRecords", "aRefusalByTheGatewayIsReported", "aSessionLeavesAndJoinsAgain")
 
-	// Hidden for longer than the timeout, one player is kept alive, and one with a short maxStall leaves.
+	// Hidden for longer than the timeout, one player is kept alive, one with a short maxStall leaves, and a third joins.
 	run(t, p, "beforeHiding")
 	other := p.NewTab("about:blank")
 	p.Await("document.hidden")
 	run(t, p, "whileHidden")
 	g.awaitPlayers(t, 1)
-	g.Lock()
-	assert.NoError(t, g.SendBytes(replication.ToAll, rawChannel, []byte("while you were away"), replication.SendOptions{}))
-	g.Unlock()
+	run(t, p, "joinsWhileHidden")
+	g.do(t, func() error {
+		return g.SendBytes(replication.ToAll, rawChannel, []byte("while you were away"), replication.SendOptions{})
+	})
 	time.Sleep(timeout)
 	run(t, p, "stillHidden")
 	p.Show()

@@ -21,6 +21,16 @@ import (
 	"github.com/libnetcode/libnetcode/cmd/netcode/internal/backend"
 )
 
+// The interface and the address of the network that bindings/web/check makes. Firefox has no WebRTC over loopback.
+const nearInterface, nearAddress = "netcode-near", "10.0.0.2"
+
+// requireOwnNetwork keeps a test that binds that address, or changes the firewall, out of any other network.
+func requireOwnNetwork(t *testing.T) {
+	built(t, "")
+	_, err := net.InterfaceByName(nearInterface)
+	require.NoError(t, err, "this test needs the network that bindings/web/check makes")
+}
+
 // built returns a path in the build folder. Only bindings/web/check names that, once it has built the package.
 func built(t *testing.T, path string) string {
 	folder := os.Getenv("NETCODE_BUILD")
@@ -37,8 +47,7 @@ type relay struct {
 	carried, lost atomic.Int64
 }
 
-func newRelay(t *testing.T, loss float64) *relay {
-	front := listen(t)
+func newRelay(front *net.UDPConn, loss float64) *relay {
 	r := &relay{address: front.LocalAddr().String()}
 	carry := func(from *net.UDPConn, send func(datagram []byte, sender netip.AddrPort)) {
 		for buffer := make([]byte, 2048); ; {
@@ -58,7 +67,7 @@ func newRelay(t *testing.T, loss float64) *relay {
 		backs := map[netip.AddrPort]*net.UDPConn{}
 		carry(front, func(datagram []byte, client netip.AddrPort) {
 			if backs[client] == nil {
-				back, err := net.ListenUDP("udp", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
+				back, err := net.ListenUDP("udp", &net.UDPAddr{IP: front.LocalAddr().(*net.UDPAddr).IP})
 				if err != nil {
 					return
 				}
@@ -88,7 +97,8 @@ type stage struct {
 }
 
 func newStage(t *testing.T, folder, server string, loss float64, backendFlags string) *stage {
-	s := &stage{browser: newRelay(t, loss), native: newRelay(t, loss)}
+	requireOwnNetwork(t)
+	s := &stage{browser: newRelay(listenAt(t, nearAddress), loss), native: newRelay(listen(t), loss)}
 	mux := http.NewServeMux()
 	pages := httptest.NewServer(mux)
 	t.Cleanup(pages.Close)
@@ -102,13 +112,17 @@ func newStage(t *testing.T, folder, server string, loss float64, backendFlags st
 	shared := " --origin " + s.url + " --server " + s.native.address + " --internal " + server
 	s.backend = launch(t, backend.Command(), "--dev "+backendFlags+shared)
 	s.gateway = launch(t, Command(), "--udp "+port+" --public "+s.browser.address+shared)
+	servePages(t, mux, folder, s.backend, s.gateway)
+	return s
+}
 
+// servePages serves a folder of the build, the package, and the addresses of the two services.
+func servePages(t *testing.T, mux *http.ServeMux, folder string, backend, gateway *running) {
 	mux.Handle("/", http.FileServer(http.Dir(built(t, "web/"+folder))))
 	mux.Handle("/dist/", http.FileServer(http.Dir(built(t, "web"))))
 	mux.HandleFunc("/services.json", func(w http.ResponseWriter, _ *http.Request) {
-		_ = json.NewEncoder(w).Encode(map[string]string{"tokens": s.backend.Tokens, "gateway": s.gateway.Gateway})
+		_ = json.NewEncoder(w).Encode(map[string]string{"tokens": backend.Tokens, "gateway": gateway.Gateway})
 	})
-	return s
 }
 
 // program returns a command that is asked to stop when the test ends.

@@ -23,7 +23,7 @@ type manifestNode struct {
 
 func TestTheManifestsPassFlagsThatExistAndFilesThatAreMounted(t *testing.T) {
 	args := map[string][]string{}
-	for command, file := range map[string]string{"backend": "backend.yaml", "agones": "fleet.yaml"} {
+	for command, file := range map[string]string{"backend": "backend.yaml", "agones": "fleet.yaml", "gateway": "browsers/gateway.yaml"} {
 		text, err := os.ReadFile("../../deploy/" + file)
 		require.NoError(t, err)
 		var pod *manifestNode

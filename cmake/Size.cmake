@@ -55,9 +55,9 @@ set(go_size_flags "-overlay=${PROJECT_BINARY_DIR}/go/short.json" -gcflags=all=${
 
 # A frame spends next to no time in these packages, so they are not inlined. Measure before adding one: many packages grow without inlining.
 # A package takes only the last -gcflags that matches it.
-foreach(package crypto/internal/fips140/edwards25519/field fmt os path/filepath reflect strconv strings syscall time unicode
-    internal/bisect internal/godebug internal/poll internal/runtime/cgroup internal/strconv internal/syscall/...
-    lnc/libyaml lnc/document lnc/save lnc/migration lnc/observer lnc/placed lnc/playback lnc/replay lnc/capi/internal/streamfile)
+foreach(package crypto/internal/fips140/edwards25519/field fmt os path/filepath reflect strconv strings syscall time unicode unique
+    internal/bisect internal/filepathlite internal/fmtsort internal/godebug internal/poll internal/runtime/cgroup internal/strconv internal/syscall/...
+    lnc/libyaml lnc/document lnc/save lnc/migration lnc/control lnc/join lnc/observer lnc/internal/observe lnc/placed lnc/playback lnc/replay lnc/capi/internal/streamfile)
   list(APPEND go_size_flags "-gcflags=${package}=${short_names} -l")
 endforeach()
 

@@ -51,7 +51,14 @@ func (r *ackRanges) add(number uint64, now time.Duration) {
 		joined.last = r.ranges[i].last
 		to++
 	}
-	r.ranges = slices.Replace(r.ranges, from, to, joined)
+	// slices.Replace would add several KB to the library.
+	if from == to {
+		r.ranges = append(r.ranges, joined)
+		copy(r.ranges[from+1:], r.ranges[from:])
+	} else {
+		r.ranges = slices.Delete(r.ranges, from+1, to)
+	}
+	r.ranges[from] = joined
 	if len(r.ranges) > maxAckRanges {
 		r.ranges = slices.Delete(r.ranges, 0, 1)
 	}

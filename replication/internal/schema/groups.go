@@ -209,7 +209,7 @@ func (s *Schema) formGroups(t *Type) (spatialLeaves int) {
 // placeField puts the leaves of one declared field in as few groups as it can, and bundles those.
 func (p *grouper) placeField(f *Field, leaves []int) {
 	sinceOf := func(leaf int) int { return max(p.t.Since, p.t.leafSince[leaf]) }
-	slices.SortStableFunc(leaves, func(a, b int) int { return sinceOf(a) - sinceOf(b) })
+	sort.Stable(byRevision{leaves, sinceOf})
 
 	var used []*Group
 	for len(leaves) > 0 {
@@ -365,6 +365,16 @@ func (s *Schema) addGroup(t *Type, kind groupKind) *Group {
 	t.AllGroups = append(t.AllGroups, g)
 	return g
 }
+
+// byRevision sorts leaves, and spares the library the code of slices.SortStableFunc.
+type byRevision struct {
+	leaves  []int
+	sinceOf func(leaf int) int
+}
+
+func (r byRevision) Len() int           { return len(r.leaves) }
+func (r byRevision) Less(i, j int) bool { return r.sinceOf(r.leaves[i]) < r.sinceOf(r.leaves[j]) }
+func (r byRevision) Swap(i, j int)      { r.leaves[i], r.leaves[j] = r.leaves[j], r.leaves[i] }
 
 // byIndex sorts groups. The library has package sort anyway, whereas slices.SortFunc would add its code for this type.
 type byIndex []*Group

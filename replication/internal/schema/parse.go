@@ -95,8 +95,9 @@ func (p *parser) parseRevision(value document.Value, key string) int {
 	if since <= 1 {
 		return 0
 	}
-	if at, known := slices.BinarySearch(p.additionRevisions, since); !known {
-		p.additionRevisions = slices.Insert(p.additionRevisions, at, since)
+	if _, known := slices.BinarySearch(p.additionRevisions, since); !known {
+		p.additionRevisions = append(p.additionRevisions, since)
+		slices.Sort(p.additionRevisions) // which the library has anyway, unlike slices.Insert
 	}
 	return since
 }

@@ -32,6 +32,8 @@ func (c *Client) ForSession() sessionhook.Client { return sessionClient{c} }
 
 func (s sessionServer) Conn(index int) *conn.Conn { return s.slots.all[index].conn }
 
+func (s sessionServer) Created() uint64 { return s.acceptor.freshness.created }
+
 func (s sessionServer) KeepAlive() {
 	for index := range s.slots.all {
 		if s.slots.all[index].conn != nil {

@@ -1,6 +1,7 @@
 package replication_test
 
 import (
+	"maps"
 	"math"
 	"net/netip"
 	"strings"
@@ -21,9 +22,22 @@ func observed(c *replication.Config) { c.ObserverKey = observerKey }
 // watcher is an observer, with the world that its reports add up to.
 type watcher struct {
 	*node
-	schema string
-	last   *observe.Report
-	world  map[replication.RecordID]record
+	schema      string
+	last        *observe.Report
+	world       reportedWorld
+	others      map[int]reportedWorld // by player slot
+	corrections []observe.Correction
+}
+
+type reportedWorld = map[replication.RecordID]record
+
+func applyChanges(world reportedWorld, changes []observe.Change) {
+	for _, change := range changes {
+		world[replication.RecordID(change.ID)] = record{string(change.Row), int32(change.Owner)}
+		if change.Row == nil {
+			delete(world, replication.RecordID(change.ID))
+		}
+	}
 }
 
 func (g *game) observerToken() []byte {
@@ -48,12 +62,15 @@ func (g *game) watch() *watcher {
 		var err error
 		w.last, err = observe.Parse(event.Data)
 		require.NoError(g.T, err)
-		for _, change := range w.last.Changes {
-			w.world[replication.RecordID(change.ID)] = (record{string(change.Row), int32(change.Owner)})
-			if change.Row == nil {
-				delete(w.world, replication.RecordID(change.ID))
-			}
+		applyChanges(w.world, w.last.Changes)
+		w.corrections = append(w.corrections, w.last.Corrections...)
+		others := map[int]reportedWorld{}
+		for _, view := range w.last.Others {
+			others[view.Slot] = reportedWorld{}
+			maps.Copy(others[view.Slot], w.others[view.Slot])
+			applyChanges(others[view.Slot], view.Changes)
 		}
+		w.others = others
 	}
 	g.run(2 * time.Second)
 	return w
@@ -91,23 +108,46 @@ func TestAnObserverCatchesUpWithAWorldTooLargeForOneReport(t *testing.T) {
 	require.Equal(t, g.server.world(), w.world)
 }
 
-func TestAReportSaysWhereTheBytesGo(t *testing.T) {
-	g := newGame(t, 1, bodySchema+"channels: {chat: {mode: reliable_ordered}}\n", observed)
-	client, ids := g.join(), g.createBodies(100)
-	w := g.watch()
-	before := w.last
-	g.server.simulate = func(step replication.Step) {
-		for i, id := range ids {
-			g.server.body(id).Position[0] = float32(int(step.Tick) * i % 500)
-		}
+func TestAnObserverFollowsSeveralViewsAtOnce(t *testing.T) {
+	h := newHome(t, 1, slots(3), observed)
+	stranger := h.joinAs(2)
+	w := h.watch()
+	choose := func(views ...byte) {
+		require.NoError(t, w.SendBytes(replication.ToServer, 0, views, plain))
+		h.server.Data(h.hero)[0]++
+		h.run(time.Second)
 	}
-	require.NoError(t, client.SendBytes(replication.ToServer, 0, make([]byte, 70), plain))
-	g.run(2 * time.Second)
+	choose(0, 1, 2, 3)
+	require.Equal(t, h.server.world(), w.world)
+	require.Equal(t, map[int]reportedWorld{0: h.player.world(), 1: stranger.world(), 2: {}}, w.others)
 
-	bits := w.last.TypeBits[0] - before.TypeBits[0]
-	require.InDelta(t, 0.75, float64(bits/8)/float64(w.last.Connections[0].BytesSent-before.Connections[0].BytesSent), 0.15, "the rest is headers")
-	require.InEpsilon(t, bits, w.last.FieldBits[0]-before.FieldBits[0], 0.01)
-	require.Equal(t, []uint64{before.FieldBits[1], 0, 70}, []uint64{w.last.FieldBits[1], w.last.Sent[0], w.last.Received[0]})
+	choose(0, 2)
+	require.NoError(t, h.server.Destroy(h.vault))
+	choose(0, 2, 1)
+	require.Equal(t, map[int]reportedWorld{0: h.player.world(), 1: stranger.world()}, w.others)
+
+	require.NoError(t, h.server.Kick(1, 0, ""))
+	h.run(time.Second)
+	require.Empty(t, w.others[1])
+
+	choose(make([]byte, 2+observe.MaxOthers)...)
+	require.Equal(t, replication.ReasonProtocolViolation, w.saw(replication.EventDisconnected)[0].Reason)
+}
+
+func TestObserversAreNotCountedAmongEndedConnections(t *testing.T) {
+	g := newGame(t, 1, bodySchema, observed)
+	player, staying := g.join(), g.watch()
+	require.NoError(t, g.watch().Disconnect())
+	require.NoError(t, g.watch().SendBytes(replication.ToServer, 0, nil, plain))
+	g.watch().frozen = true
+	g.run(20 * time.Second)
+	require.Zero(t, sum(staying.last.Endings))
+	require.Len(t, g.Logged("dismissed observer"), 1)
+	require.Empty(t, g.Logged("dismissed client"))
+
+	require.NoError(t, player.Disconnect())
+	g.run(time.Second)
+	require.Equal(t, []uint64{1, 1}, []uint64{sum(staying.last.Endings), g.server.Endings(replication.ReasonLeft)})
 }
 
 func TestOnlyTheObserverKeyMakesAnObserver(t *testing.T) {

@@ -117,6 +117,20 @@ func (s *Schema) PredictedNear(recordType int) int {
 // Parks reports whether the records of a type leave the world with their player, and return with that player.
 func (s *Schema) Parks(recordType int) bool { return s.compiled.Types[recordType].Parks }
 
+// FieldRules is who has a field of a record.
+type FieldRules struct {
+	// Aspect and Optional are the indexes of the field's aspect and of its optional group, or -1.
+	Aspect, Optional int
+	// Local is whether the field is never sent.
+	Local bool
+}
+
+// FieldRules returns the rules of one of a record type's fields.
+func (s *Schema) FieldRules(recordType, field int) FieldRules {
+	f := &s.compiled.Types[recordType].Fields[field]
+	return FieldRules{Aspect: f.Aspect - 1, Optional: f.Optional - 1, Local: f.Local}
+}
+
 // Command reports whether a message type is a command, and whether its sender predicts it.
 func (s *Schema) Command(messageType int) (isCommand, isPredicted bool) {
 	m := s.compiled.Messages[messageType]

@@ -77,7 +77,7 @@ func (s *Session) Stats() Stats {
 // client it is the last hash that the client has been able to check, whatever the index. The tick is 0 if there has been none.
 func (s *Session) Hash(client int) (Tick, uint64) { return s.role.Hash(client) }
 
-// Endings returns how many of a server's connections have ended for a reason, before or after admission.
+// Endings returns how many of a server's connections have ended for a reason, before or after admission. Observers do not count.
 func (s *Session) Endings(reason Reason) uint64 {
 	srv, isServer := s.server()
 	if !isServer || reason >= join.ReasonCount {

@@ -26,19 +26,54 @@ func Parse(data []byte) (*Report, error) {
 
 // code writes or reads each field, so that Append and Parse share one description of the format.
 func (r *Report) code(c *coder) {
-	c.numbers(&r.Millis, &r.Tick, &r.Level, &r.ParkedPlayers)
+	c.numbers(&r.Millis, &r.Started, &r.Tick, &r.Level, &r.LocalPlayers, &r.ParkedPlayers)
 	c.text(&r.LevelName)
 	c.integers(&r.MaxClients, &r.View)
 	list(c, &r.Connections, func(x *Connection) {
 		c.integers(&x.Slot, &x.Successor)
 		c.text(&x.Address)
-		c.numbers(&x.ID, &x.RTTMicros, &x.LossPerMillion, &x.BytesSent, &x.BytesReceived, &x.QueuedBytes, &x.MissedInputs)
+		c.numbers(&x.ID, &x.RTTMicros, &x.LossPerMillion, &x.BytesSent, &x.BytesReceived, &x.QueuedBytes, &x.MissedInputs, &x.Corrections)
 	})
-	for _, totals := range []*[]uint64{&r.Refusals, &r.Endings, &r.Sent, &r.Received, &r.TypeBits, &r.FieldBits} {
+	for _, totals := range append(r.Lists(), &r.Refusals, &r.Endings) {
 		list(c, totals, func(x *uint64) { c.numbers(x) })
 	}
-	list(c, &r.Changes, func(x *Change) {
-		c.numbers(&x.ID, &x.Key, &x.Present)
+	c.corrections(&r.Corrections)
+	list(c, &r.Others, func(x *View) {
+		c.integers(&x.Slot)
+		c.changes(&x.Changes)
+	})
+	c.changes(&r.Changes)
+}
+
+// AppendCorrections writes a list of corrections as a report has it. Recordings store this form, so it cannot change.
+func AppendCorrections(data []byte, corrections []Correction) []byte {
+	c := coder{data: data}
+	c.corrections(&corrections)
+	return c.data
+}
+
+// ParseCorrections reads what [AppendCorrections] wrote.
+func ParseCorrections(data []byte) (corrections []Correction, isValid bool) {
+	c := coder{data: data, reading: true}
+	c.corrections(&corrections)
+	return corrections, !c.failed && len(c.data) == 0
+}
+
+func (c *coder) corrections(corrections *[]Correction) {
+	list(c, corrections, func(x *Correction) {
+		var missed uint64
+		if x.InputMissed {
+			missed = 1
+		}
+		c.numbers(&x.ClientID, &x.Tick, &x.Record, &missed)
+		c.integers(&x.Field)
+		x.InputMissed = missed != 0
+	})
+}
+
+func (c *coder) changes(changes *[]Change) {
+	list(c, changes, func(x *Change) {
+		c.numbers(&x.ID, &x.Key, &x.Present, &x.Hidden)
 		c.integers(&x.Owner)
 		c.bytes(&x.Row)
 	})
@@ -100,7 +135,7 @@ func (c *coder) text(value *string) {
 
 func list[T any](c *coder, items *[]T, each func(*T)) {
 	length := c.length(len(*items))
-	if c.reading {
+	if c.reading && length > 0 {
 		*items = make([]T, length)
 	}
 	for i := range *items {

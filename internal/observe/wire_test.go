@@ -11,14 +11,19 @@ import (
 )
 
 var report = observe.Report{
-	Millis: 1 << 40, Tick: 300, Level: 2, LevelName: "docks", MaxClients: 64, ParkedPlayers: 21, View: observe.Everything,
+	Millis: 1 << 40, Started: 1 << 60, LocalPlayers: 1, Tick: 300, Level: 2, LevelName: "docks", MaxClients: 64, ParkedPlayers: 21, View: observe.Everything,
 	Connections: []observe.Connection{{
 		Slot: 3, ID: 1 << 63, Address: "10.0.0.1:4000", RTTMicros: 4, LossPerMillion: 5,
-		BytesSent: 6, BytesReceived: 7, QueuedBytes: 8, MissedInputs: 9, Successor: 2,
+		BytesSent: 6, BytesReceived: 7, QueuedBytes: 8, MissedInputs: 9, Successor: 2, Corrections: 22,
 	}},
 	Refusals: []uint64{10, 0}, Endings: []uint64{11},
-	Traffic: observe.Traffic{Sent: []uint64{12}, Received: []uint64{13}, TypeBits: []uint64{14}, FieldBits: []uint64{15, 16}},
-	Changes: []observe.Change{{ID: 17, Owner: -1, Key: 18, Present: 19, Row: []byte{1, 2, 3}}, {ID: 20}},
+	Traffic: observe.Traffic{
+		Sent: []uint64{12}, Received: []uint64{13}, TypeBits: []uint64{14}, FieldBits: []uint64{15, 16},
+		UseSent: []uint64{23}, UseReceived: []uint64{24}, MessageSent: []uint64{25}, MessageReceived: []uint64{26},
+	},
+	Others:      []observe.View{{Slot: 3, Changes: []observe.Change{{ID: 17, Hidden: 2, Row: []byte{4}}}}, {Slot: 4}},
+	Corrections: []observe.Correction{{ClientID: 1, Tick: 300, Record: 3, Field: 4, InputMissed: true}, {Field: -1}},
+	Changes:     []observe.Change{{ID: 17, Owner: -1, Key: 18, Present: 19, Row: []byte{1, 2, 3}}, {ID: 20}},
 }
 
 func TestAReportIsReadBackWholeAndOwnsItsMemory(t *testing.T) {
@@ -44,4 +49,14 @@ func TestACountBeyondTheDataIsRefused(t *testing.T) {
 	beforeChanges := empty[:len(empty)-1]
 	_, err := observe.Parse(binary.AppendUvarint(beforeChanges, 1<<60))
 	assert.Error(t, err)
+}
+
+func TestCorrectionsKeepTheFormThatRecordingsHave(t *testing.T) {
+	stored := []byte{2, 1, 0xac, 2, 3, 1, 5, 0, 0, 0, 0, 0}
+	assert.Equal(t, stored, observe.AppendCorrections(nil, report.Corrections))
+	parsed, isValid := observe.ParseCorrections(stored)
+	require.True(t, isValid)
+	assert.Equal(t, report.Corrections, parsed)
+	_, isValid = observe.ParseCorrections(stored[:len(stored)-1])
+	assert.False(t, isValid)
 }

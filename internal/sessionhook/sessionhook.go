@@ -17,6 +17,8 @@ type Server interface {
 	// NewPayloadSenders returns senders that may run in parallel. No two may send to the same client, and nothing else may
 	// use the server while they run.
 	NewPayloadSenders(count int) []PayloadSender
+	// Created returns when the server was created, in Unix nanoseconds.
+	Created() uint64
 	// KeepAlive sends each client a packet that only shows that the server is still there.
 	KeepAlive()
 }

@@ -51,14 +51,6 @@ type Outbox struct {
 // Counts are one direction's totals. Bytes are those of the messages alone.
 type Counts struct {
 	Messages, Bytes, Dropped uint64
-	reportedBytes            uint64
-}
-
-// TakeNewBytes returns how much Bytes has grown since the last call.
-func (c *Counts) TakeNewBytes() (bytes uint64) {
-	bytes = c.Bytes - c.reportedBytes
-	c.reportedBytes = c.Bytes
-	return bytes
 }
 
 // queued is a message that is parked or waiting.

@@ -28,6 +28,7 @@ type connection struct {
 	// pendingReady is a level for which the game is ready, until the control channel has room to say so.
 	pendingReady uint64
 	placedOffers []control.Placed // that have yet to be answered
+	corrections  correctionReports
 
 	serverClose join.Close // the server's close message, once it has come
 	localClose  join.Close // this client's, once it has begun to leave
@@ -161,6 +162,9 @@ func (c *Client) advance() {
 		conn.endpoint.Update(conn.link.Path.Pace())
 		c.sendPendingReady()
 		c.reportReadyForHandover()
+		if conn.corrections.isWanted {
+			c.reportCorrections()
+		}
 	}
 
 	late := c.state.Now >= conn.deadline

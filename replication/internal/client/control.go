@@ -29,6 +29,9 @@ func (c *Client) Control(m control.Message, received channel.Received) error {
 	case control.OfferPlaced:
 		defer received.Finish()
 		return c.receivePlacedOffer(&m.Placed)
+	case control.WatchCorrections:
+		received.Finish()
+		c.watchCorrections(m.Wanted)
 	default:
 		return control.ErrMalformed
 	}

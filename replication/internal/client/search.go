@@ -77,6 +77,7 @@ func (c *Client) dropConnection(why join.Close) {
 		c.succession.search.undelivered = c.conn.endpoint.Close(why).Undelivered
 	}
 	c.conn = connection{open: true}
+	c.watchCorrections(false)
 	c.openNextEndpoint()
 }
 

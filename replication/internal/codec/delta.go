@@ -21,13 +21,12 @@ type Changes struct {
 func (c *Changes) has(field int) bool { return c.Current-c.Stamps[field] < c.Current-c.Baseline }
 
 // WriteDelta writes the fields that have changed since a baseline, as differences. At worst that takes three times
-// as many bits as the whole state. Unless tally is nil, the bits of each field are added to it, for statistics.
+// as many bits as the whole state. Unless tally is nil, the bits of each field's value are added to it.
 //
 // In a small group, a field that the trend expects to move is always written, and so needs no bit to say so.
-func (g *Group) WriteDelta(w *bitio.Writer, state *State, baseline []uint32, trend *Trend, changes *Changes, tally []uint64) {
+func (g *Group) WriteDelta(w *bitio.Writer, state *State, baseline []uint32, trend *Trend, changes *Changes, tally *Tally) {
 	mask := fieldMask{fields: len(g.Fields)}
 	for i := range g.Fields {
-		start := w.Bits()
 		f := &g.Fields[i]
 		hasChanged := changes.has(i)
 		var expected vector
@@ -35,9 +34,11 @@ func (g *Group) WriteDelta(w *bitio.Writer, state *State, baseline []uint32, tre
 			expected = trend.movement(f, &f.parts[0], baseline)
 		}
 		isImplied := expected != vector{} && mask.hasFlags()
-		switch {
-		case !isImplied && !mask.write(w, i, hasChanged):
+		if !isImplied && !mask.write(w, i, hasChanged) {
 			continue
+		}
+		start := w.Bits()
+		switch {
 		case f.moves():
 			f.parts[0].write(w, f, state.Words, baseline, trend, expected)
 			if len(f.parts) > 1 {
@@ -52,7 +53,7 @@ func (g *Group) WriteDelta(w *bitio.Writer, state *State, baseline []uint32, tre
 			}
 		}
 		if tally != nil {
-			tally[i] += uint64(w.Bits() - start)
+			tally.add(f, w.Bits()-start)
 		}
 	}
 	mask.finish(w)

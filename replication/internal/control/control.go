@@ -68,6 +68,10 @@ const (
 	AnswerPlaced
 	// ReadyForHandover says that the host has all that the client has sent, and that the client's last input is for Tick.
 	ReadyForHandover
+	// WatchCorrections tells a client whether its corrections are Wanted, as they are while the server has an observer.
+	WatchCorrections
+	// ReportCorrections has the Count of a client's corrections since its last report, and some of them in Data. See corrections.go.
+	ReportCorrections
 )
 
 // kinds says who may send each kind, and how it is ordered.
@@ -94,6 +98,8 @@ var kinds = [...]struct {
 	OfferPlaced:       {fromServer: true},
 	AnswerPlaced:      {},
 	ReadyForHandover:  {},
+	WatchCorrections:  {fromServer: true},
+	ReportCorrections: {},
 }
 
 // KindOf returns the kind of an encoded message, which may be unknown.
@@ -124,6 +130,8 @@ type Message struct {
 	Data         []byte
 	Placed       Placed
 	Agreed       bool
+	Wanted       bool
+	Count        uint64
 }
 
 // operands returns the two numbers with which every message's body begins.
@@ -148,6 +156,12 @@ func (m *Message) operands() (first, second uint64) {
 		return m.LevelNumber, 0
 	case WorldStatePiece:
 		return m.Size, m.Offset
+	case WatchCorrections:
+		if m.Wanted {
+			return 1, 0
+		}
+	case ReportCorrections:
+		return m.Count, 0
 	}
 	return 0, 0
 }
@@ -211,6 +225,11 @@ func Decode(encoded *channel.Message, fromServer bool) (Message, error) {
 	case WorldStatePiece:
 		m.Size = first
 		m.Offset = second
+		m.Data = in.Rest()
+	case WatchCorrections:
+		m.Wanted = first != 0
+	case ReportCorrections:
+		m.Count = first
 		m.Data = in.Rest()
 	case StartLevel:
 		level, err := join.ParseLevel(&in)

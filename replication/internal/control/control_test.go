@@ -30,6 +30,8 @@ func TestEachKindSurvivesTheWireInItsOwnDirection(t *testing.T) {
 		{Kind: OfferPlaced, Placed: Placed{Number: 1, RecordType: 2, Count: 3, Hash: 1 << 63, First: 4, Generation: 5, After: 6}},
 		{Kind: AnswerPlaced, Request: 1, Agreed: true},
 		{Kind: ReadyForHandover, Tick: 77},
+		{Kind: WatchCorrections, Wanted: true},
+		{Kind: ReportCorrections, Count: 40, Data: []byte{1, 2, 3}},
 	}
 	require.Len(t, messages, len(kinds)-1, "a new kind needs a row here")
 	for _, sent := range messages {

@@ -185,10 +185,14 @@ func (l *Link) Receive(packet []byte, path int, now time.Duration, sink Sink) er
 	return nil
 }
 
+func hasHello(packet []byte) bool {
+	return len(packet) >= helloBytes && string(packet[:len(helloPrefix)]) == helloPrefix
+}
+
 // readHello checks the hello, if the packet has one, and returns what follows it. The peer's first packet must have
 // one.
 func (l *Link) readHello(packet []byte, sink Sink) (rest []byte, err error) {
-	if len(packet) < helloBytes || string(packet[:len(helloPrefix)]) != helloPrefix {
+	if !hasHello(packet) {
 		if !l.helloReceived {
 			return nil, ErrNotASession
 		}

@@ -13,12 +13,13 @@ const (
 	// maxChangeBytes is how much of one report may go on records.
 	maxChangeBytes = schema.MaxMessageBytes * 3 / 8
 	// changeHeaderBytes is the maximum size of a change without its row.
-	changeHeaderBytes = 40
+	changeHeaderBytes = 48
 )
 
 // reportedRecords is what an observer has been told of each table slot.
 type reportedRecords struct {
-	slots [][]reportedSlot // by record type
+	player int              // the slot whose view they are, unless they are the observer's first view
+	slots  [][]reportedSlot // by record type
 	// The next report begins at this type and slot, so a world that is too large for one report is sent in turns.
 	nextType, nextSlot int
 }
@@ -30,8 +31,16 @@ type reportedSlot struct {
 	fingerprint uint64
 }
 
-// changes returns as many of the changes since the last call as fit a report. The viewer is nil for a view of everything.
-func (r *reportedRecords) changes(captured *store.World, viewer *interest.Viewer) (changes []observe.Change) {
+// Sight is what a view has of the world.
+type Sight struct {
+	// IsEmpty is set for a slot that has no player.
+	IsEmpty bool
+	// Viewer is nil for all the records.
+	Viewer *interest.Viewer
+}
+
+// changes returns as many of the changes since the last call as fit some number of bytes.
+func (r *reportedRecords) changes(captured *store.World, sight Sight, room int) (changes []observe.Change) {
 	if r.slots == nil {
 		for _, c := range captured.Types {
 			r.slots = append(r.slots, make([]reportedSlot, c.Type.Capacity))
@@ -44,18 +53,18 @@ func (r *reportedRecords) changes(captured *store.World, viewer *interest.Viewer
 	for range len(r.slots) + 1 { // the first type comes twice, since the walk may begin in its middle
 		c := captured.Types[r.nextType]
 		for ; r.nextSlot < c.Type.Capacity; r.nextSlot++ {
-			if size > maxChangeBytes {
+			if size > room {
 				return changes
 			}
 			reported := &r.slots[r.nextType][r.nextSlot]
-			current := describe(captured, c, r.nextSlot, viewer, nil)
+			current := describe(captured, c, r.nextSlot, sight, nil)
 			if reported.id != 0 && reported.id != current.id {
 				changes = append(changes, observe.Change{ID: uint64(reported.id)}) // with no row, it is a removal
 				size += changeHeaderBytes
 			}
 			if current != *reported && current.id != 0 {
 				change := observe.Change{Row: slices.Clone(c.Type.Default)}
-				describe(captured, c, r.nextSlot, viewer, &change)
+				describe(captured, c, r.nextSlot, sight, &change)
 				changes = append(changes, change)
 				size += changeHeaderBytes + len(change.Row)
 			}
@@ -67,17 +76,23 @@ func (r *reportedRecords) changes(captured *store.World, viewer *interest.Viewer
 	return changes
 }
 
-// describe returns how a table slot looks to a viewer. It also fills in a change, unless that is nil.
-func describe(captured *store.World, c *store.Captured, slot int, viewer *interest.Viewer, change *observe.Change) reportedSlot {
+// describe returns how a table slot looks in a view. It also fills in a change, unless that is nil.
+func describe(captured *store.World, c *store.Captured, slot int, sight Sight, change *observe.Change) reportedSlot {
 	const multiplier = 0x9e3779b97f4a7c15 // any large odd number would mix the fingerprint
-	if !c.Live.Has(slot) || (viewer != nil && !viewer.Types[c.Type.Index].Scope.Has(slot)) {
+	viewer := sight.Viewer
+	if sight.IsEmpty || !c.Live.Has(slot) || (viewer != nil && !viewer.Types[c.Type.Index].Scope.Has(slot)) {
 		return reportedSlot{}
 	}
 	fingerprint := c.Keys[slot]*multiplier + uint64(c.Owners[slot])
+	var hidden uint64
 	for _, g := range c.Type.Groups {
 		history := captured.Histories[g.Index]
 		fingerprint *= multiplier
-		if !history.Has(slot) || (viewer != nil && !viewer.MaySee(c, slot, g.Aspect)) {
+		if viewer != nil && !viewer.MaySee(c, slot, g.Aspect) {
+			hidden |= 1 << g.Aspect >> 1 // aspects count from 1
+			continue
+		}
+		if !history.Has(slot) {
 			continue
 		}
 		fingerprint += uint64(history.Versions[slot]) + 1
@@ -90,6 +105,7 @@ func describe(captured *store.World, c *store.Captured, slot int, viewer *intere
 		change.ID = uint64(c.IDs[slot])
 		change.Owner = int(c.Owners[slot])
 		change.Key = c.Keys[slot]
+		change.Hidden = hidden
 	}
-	return reportedSlot{id: c.IDs[slot], fingerprint: fingerprint}
+	return reportedSlot{id: c.IDs[slot], fingerprint: fingerprint*multiplier + hidden}
 }

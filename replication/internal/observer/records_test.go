@@ -31,7 +31,7 @@ func TestEachChangeIsReportedOnceAndALargeWorldInTurns(t *testing.T) {
 	var reported reportedRecords
 	seen := map[uint64]bool{}
 	reports := 0
-	for changes := reported.changes(records, nil); len(changes) > 0; changes = reported.changes(records, nil) {
+	for changes := reported.changes(records, Sight{}, maxChangeBytes); len(changes) > 0; changes = reported.changes(records, Sight{}, maxChangeBytes) {
 		reports++
 		for _, change := range changes {
 			require.False(t, seen[change.ID])
@@ -50,5 +50,5 @@ func TestEachChangeIsReportedOnceAndALargeWorldInTurns(t *testing.T) {
 	assert.ElementsMatch(t, []observe.Change{
 		{ID: uint64(grown), Owner: store.OwnerServer, Row: []byte{9, 0, 0, 0}},
 		{ID: uint64(destroyed)},
-	}, reported.changes(records, nil))
+	}, reported.changes(records, Sight{}, maxChangeBytes))
 }

@@ -3,38 +3,78 @@ package observer
 import (
 	"github.com/libnetcode/libnetcode/internal/observe"
 	"github.com/libnetcode/libnetcode/replication/internal/channel"
+	"github.com/libnetcode/libnetcode/replication/internal/link"
 	"github.com/libnetcode/libnetcode/replication/internal/schema"
 	"github.com/libnetcode/libnetcode/replication/internal/snapshot"
 )
 
-// TrafficTotals adds up the traffic of all players: by channel, by record type and by field.
-type TrafficTotals struct {
-	meter          *snapshot.Meter
-	sent, received []uint64 // bytes, by channel
+// usesByKind has every kind that a frame's header can name. Those that are not listed are [observe.UseAcks].
+var usesByKind = [32]observe.Use{
+	link.KindJoin: observe.UseControl, link.KindWelcome: observe.UseControl, link.KindClose: observe.UseControl,
+	link.KindState: observe.UseRecords, link.KindWrite: observe.UseRecords, link.KindFragment: observe.UseRecords,
+	link.KindReliable: observe.UseMessages, link.KindUnreliable: observe.UseMessages,
+	link.KindTiming: observe.UseTicks, link.KindTickReport: observe.UseTicks, link.KindCheck: observe.UseTicks,
+	link.KindInput: observe.UseInputs, link.KindMigration: observe.UseMigration,
 }
 
-// NewTrafficTotals returns totals of zero.
-func NewTrafficTotals(s *schema.Schema) *TrafficTotals {
-	channels := len(s.Declared())
-	return &TrafficTotals{meter: snapshot.NewMeter(s), sent: make([]uint64, channels), received: make([]uint64, channels)}
+// Meter counts the players' traffic on one goroutine. It reads the packets themselves, so its totals add up to the links' own.
+type Meter struct {
+	Sent, Received Flow
+	// Records divides up the state that is sent.
+	Records *snapshot.Meter
 }
 
-// AddMessages adds the bytes that have gone over a player's channels since the last call.
-func (t *TrafficTotals) AddMessages(channels *channel.Set, peerSchema *schema.Schema) {
-	for i := range peerSchema.Declared() {
-		t.sent[i] += channels.Out[i].Counts.TakeNewBytes()
-		t.received[i] += channels.In[i].Counts.TakeNewBytes()
+// Flow is the bytes of one direction.
+type Flow struct{ uses, channels, messages []uint64 }
+
+// NewMeter returns totals of zero.
+func NewMeter(s *schema.Schema) *Meter {
+	return &Meter{Sent: newFlow(s), Received: newFlow(s), Records: snapshot.NewMeter(s)}
+}
+
+func newFlow(s *schema.Schema) Flow {
+	return Flow{make([]uint64, observe.UseCount), make([]uint64, len(s.Declared())), make([]uint64, len(s.Messages))}
+}
+
+// Add counts a packet, given the bytes that it costs besides its payload, and the schema as the player has it.
+func (f *Flow) Add(payload []byte, overhead int, peer *schema.Schema) {
+	rest := len(payload) + overhead
+	frames := link.FramesOf(payload)
+	for {
+		kind, body, size := frames.Next()
+		if size == 0 {
+			break
+		}
+		use := usesByKind[kind]
+		if use == observe.UseMessages {
+			use = f.addPieces(body, size, peer)
+		}
+		f.uses[use] += uint64(size)
+		rest -= size
 	}
+	f.uses[observe.UsePackets] += uint64(rest)
 }
 
-// AddRecords adds the bits of records that a player has been sent since the last call.
-func (t *TrafficTotals) AddRecords(sender *snapshot.Sender) { t.meter.Read(sender) }
+// addPieces counts a channel's frame, and returns its use.
+func (f *Flow) addPieces(body []byte, size int, peer *schema.Schema) observe.Use {
+	c := channel.Measure(peer, body, size, f.messages)
+	switch c {
+	case nil, peer.Control():
+		return observe.UseControl
+	case peer.Relay():
+		return observe.UseInputs
+	case peer.Streams():
+		return observe.UseStreams
+	}
+	f.channels[c.Index] += uint64(size)
+	return observe.UseMessages
+}
 
-// SampleFields learns, from the deltas that a send worker has encoded, how a type's bits divide among its fields.
-func (t *TrafficTotals) SampleFields(scratch *snapshot.Scratch) { t.meter.Sample(scratch) }
-
-// Totals returns the totals so far. Its slices are valid until more is added.
-func (t *TrafficTotals) Totals() observe.Traffic {
-	t.meter.UpdateTotals()
-	return observe.Traffic{Sent: t.sent, Received: t.received, TypeBits: t.meter.Types, FieldBits: t.meter.Fields}
+// AddTo adds the meter's totals to those of a report.
+func (m *Meter) AddTo(totals *observe.Traffic) {
+	totals.Add(&observe.Traffic{
+		UseSent: m.Sent.uses, Sent: m.Sent.channels, MessageSent: m.Sent.messages,
+		UseReceived: m.Received.uses, Received: m.Received.channels, MessageReceived: m.Received.messages,
+		TypeBits: m.Records.Types, FieldBits: m.Records.Fields,
+	})
 }

@@ -3,6 +3,7 @@ package replica
 import (
 	"fmt"
 
+	"github.com/libnetcode/libnetcode/internal/observe"
 	"github.com/libnetcode/libnetcode/replication/internal/errs"
 	"github.com/libnetcode/libnetcode/replication/internal/event"
 	"github.com/libnetcode/libnetcode/replication/internal/snapshot"
@@ -97,6 +98,10 @@ func (p *Predicted) Replaced(provisional, id store.ID, owner int) {
 
 // Mispredicted implements [predict.Listener].
 func (p *Predicted) Mispredicted(tick store.Tick, id store.ID, field int, inputMissed bool) {
-	p.state.Counts.Corrections++
+	s := p.state
+	s.Counts.Corrections++
+	if len(s.Unreported) < cap(s.Unreported) {
+		s.Unreported = append(s.Unreported, observe.Correction{Tick: uint64(tick), Record: uint64(id), Field: field, InputMissed: inputMissed})
+	}
 	p.reporter.Mismatch(event.Mispredicted, tick, id, field, inputMissed)
 }

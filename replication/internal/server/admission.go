@@ -152,5 +152,5 @@ func (s *Server) reportShutdown() {
 	}
 }
 
-// CloseCount returns how many connections have ended for a reason.
+// CloseCount returns how many connections have ended for a reason, apart from those of observers.
 func (s *Server) CloseCount(reason join.Reason) uint64 { return s.admission.closes[reason].count }

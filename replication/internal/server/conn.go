@@ -60,9 +60,12 @@ type conn struct {
 	replicator *replicator    // unless it is in lockstep
 	// levelPending is whether it has yet to be told of the level, and viewReported whether it has been told that it has all of it.
 	levelPending, viewReported bool
-	placedOffers               []placedOffer // that it has yet to answer
-	lastOffer                  uint64
-	admittedAfter              store.Tick
+	// reportsCorrections is whether it was last told to, and corrections how many it has reported.
+	reportsCorrections bool
+	corrections        uint64
+	placedOffers       []placedOffer // that it has yet to answer
+	lastOffer          uint64
+	admittedAfter      store.Tick
 
 	// The rest are for host migration. A follower has come from an earlier host.
 	isFollower         bool
@@ -150,6 +153,9 @@ func (c *conn) updatePlayer() {
 	p.Address = c.info.Address
 	p.endpoint.Update(c.link.Path.Pace())
 	c.sendLevel()
+	if c.reportsCorrections != c.server.observation.wantsCorrections {
+		c.toggleCorrections()
+	}
 	if c.server.state.Schema.RelayInputs {
 		c.relay.SendWorldState()
 		if c.relay.IsTooSlow(c.link.Counts.PacketsReceived, p.Ready) {
@@ -180,6 +186,6 @@ func (c *conn) send(w *sendWorker) {
 			c.player.endpoint.Channels.ReleaseWaiting()
 		}
 	}
-	w.connIndex = c.index
+	w.conn = c
 	c.link.Send(c.server.state.Now, &w.packet, w)
 }

@@ -44,7 +44,11 @@ func (c *conn) closeWithLog(why join.Close, detail string) {
 	}
 	s := c.server
 	if suffix, allowed := s.admission.closes[why.Reason].log.Allow(s.state.Now); allowed {
-		s.log.Errorf("dismissed client %d at %v: %v (%s)%s", c.info.ID, c.info.Address, why.Reason, detail, suffix)
+		who := "client"
+		if c.isObserver {
+			who = "observer"
+		}
+		s.log.Errorf("dismissed %s %d at %v: %v (%s)%s", who, c.info.ID, c.info.Address, why.Reason, detail, suffix)
 	}
 	c.beginClose(why)
 }
@@ -99,7 +103,12 @@ func (c *conn) beginClose(why join.Close) {
 		s.removePlayer(c.player, why)
 	}
 	s.admission.count(c, -1)
-	s.admission.closes[why.Reason].count++
+	if c.stage == stageObserving {
+		s.removeObserver(c)
+	}
+	if !c.isObserver {
+		s.admission.closes[why.Reason].count++
+	}
 	c.stage = stageClosing
 	c.deadline = s.state.Now + join.CloseTimeout
 	c.link.Mute()

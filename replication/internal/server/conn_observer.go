@@ -3,7 +3,6 @@ package server
 import (
 	"github.com/libnetcode/libnetcode/internal/observe"
 	"github.com/libnetcode/libnetcode/replication/internal/channel"
-	"github.com/libnetcode/libnetcode/replication/internal/interest"
 	"github.com/libnetcode/libnetcode/replication/internal/join"
 	"github.com/libnetcode/libnetcode/replication/internal/link"
 	"github.com/libnetcode/libnetcode/replication/internal/observer"
@@ -27,28 +26,26 @@ func (c *conn) observerFrame(kind link.Kind, body []byte) error {
 	}
 	s := c.server
 	c.stage = stageObserving
-	c.observer = observer.New(c.link.Link, s.config.SchemaText, &s.state.Pool, s.state.Now)
+	c.observer = observer.New(c.link.Link, s.config.SchemaText, s.state.MaxClients, &s.state.Pool, s.state.Now)
+	s.addObserver(c)
 	c.joinFrames.SendWelcome(join.Welcome{MaxClients: 1, ClientID: c.info.ID, Level: join.Level{Number: 1}})
 	return nil
 }
 
 func (c *conn) updateObserver() {
 	s := c.server
-	o := c.observer
-	if wantsReport := o.Update(s.state.Now); !wantsReport {
-		return
+	if wantsReport := c.observer.Update(s.state.Now); wantsReport {
+		c.observer.Report(s.newReport(), s.records.Store, s)
 	}
-	var viewer *interest.Viewer
-	viewed := s.roster.At(o.View)
-	switch {
-	case viewed == nil:
-		o.View = observe.Everything
-	case s.replicatesState():
-		viewer = viewed.Viewer
+}
+
+// SightOf implements [observer.Server].
+func (s *Server) SightOf(slot int) observer.Sight {
+	viewed := s.roster.At(slot)
+	if viewed == nil || !s.replicatesState() {
+		return observer.Sight{IsEmpty: viewed == nil}
 	}
-	report := s.newReport()
-	report.View = o.View
-	o.Report(report, s.records.Store, viewer)
+	return observer.Sight{Viewer: viewed.Viewer}
 }
 
 // newReport returns the part of an observer's report that is not about records.
@@ -56,6 +53,10 @@ func (s *Server) newReport() *observe.Report {
 	report := &observe.Report{
 		Millis: uint64(s.state.Now.Milliseconds()), Tick: uint64(s.records.Store.Tick), MaxClients: s.state.MaxClients,
 		Level: s.state.Level.Number, LevelName: s.state.Level.Name, Traffic: s.totalTraffic(), ParkedPlayers: uint64(s.records.ParkedPlayers()),
+		Started: s.hooks.Created(),
+	}
+	if s.config.HasLocalPlayer {
+		report.LocalPlayers = 1
 	}
 	for _, p := range s.players {
 		if p == nil || p.conn == nil {
@@ -70,7 +71,7 @@ func (s *Server) newReport() *observe.Report {
 			successor = 1
 		}
 		report.Connections = append(report.Connections, observe.Connection{
-			Slot: p.slot, ID: p.ID, Address: p.Address.String(), MissedInputs: p.MissedInputs, Successor: successor,
+			Slot: p.slot, ID: p.ID, Address: p.Address.String(), MissedInputs: p.MissedInputs, Corrections: p.conn.corrections, Successor: successor,
 			RTTMicros: uint64(l.Path.RTT.Microseconds()), LossPerMillion: uint64(l.Path.Loss * 1e6),
 			BytesSent: l.Counts.BytesSent, BytesReceived: l.Counts.BytesReceived, QueuedBytes: uint64(p.endpoint.QueuedBytes()),
 		})
@@ -82,23 +83,4 @@ func (s *Server) newReport() *observe.Report {
 		report.Endings = append(report.Endings, s.CloseCount(reason))
 	}
 	return report
-}
-
-func (s *Server) totalTraffic() observe.Traffic {
-	if s.traffic == nil {
-		s.traffic = observer.NewTrafficTotals(s.state.Schema)
-	}
-	for _, c := range s.conns {
-		if !c.isPlayer() {
-			continue
-		}
-		if s.replicatesState() {
-			s.traffic.AddRecords(c.replicator.sender)
-		}
-		s.traffic.AddMessages(c.player.endpoint.Channels, c.revision.schema.Schema)
-	}
-	for i := range s.sendPool.workers {
-		s.traffic.SampleFields(&s.sendPool.workers[i].scratch)
-	}
-	return s.traffic.Totals()
 }

@@ -12,6 +12,9 @@ func (c *conn) receivePayload(payload []byte) {
 	if c.holdUntilItsTurn(payload) {
 		return
 	}
+	if c.server.isObserved() && c.isPlayer() {
+		c.server.observation.meters[0].Received.Add(payload, c.link.Path.InboundOverhead, c.revision.schema.Schema)
+	}
 	if err := c.link.ReceivePayload(payload, c.server.state.Now, c); err != nil {
 		c.refuse(join.ReasonFor(err), err.Error())
 	}

@@ -30,6 +30,8 @@ func (p *player) Control(m control.Message, received channel.Received) error {
 	case control.ReadyForHandover:
 		p.conn.noteReadyForHandover(m.Tick)
 		return nil
+	case control.ReportCorrections:
+		return p.conn.receiveCorrections(&m)
 	case control.AnswerPlaced:
 		p.conn.receivePlacedAnswer(m.Request, m.Agreed)
 		return nil

@@ -4,6 +4,7 @@ import (
 	"github.com/libnetcode/libnetcode/internal/sessionhook"
 	"github.com/libnetcode/libnetcode/replication/internal/interest"
 	"github.com/libnetcode/libnetcode/replication/internal/link"
+	"github.com/libnetcode/libnetcode/replication/internal/observer"
 	"github.com/libnetcode/libnetcode/replication/internal/snapshot"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
 	"github.com/libnetcode/libnetcode/replication/internal/world"
@@ -22,15 +23,16 @@ type sendPool struct {
 	interest *interest.Rules
 	deltas   *snapshot.SharedDeltas
 	// These are made once, so that a send allocates nothing.
-	prepareJob, sendJob func(worker, index int)
+	prepareJob, sendJob, measureJob func(worker, index int)
 }
 
 // sendWorker is one goroutine's memory.
 type sendWorker struct {
-	scratch   snapshot.Scratch
-	packet    link.Packet
-	payloads  sessionhook.PayloadSender
-	connIndex int // of the connection that it is encoding for
+	scratch  snapshot.Scratch
+	packet   link.Packet
+	payloads sessionhook.PayloadSender
+	conn     *conn           // that it is encoding for
+	meter    *observer.Meter // nil unless the server has an observer
 }
 
 func newSendPool(parallel store.Workers, hooks sessionhook.Server, records *world.Authoritative) *sendPool {
@@ -39,6 +41,7 @@ func newSendPool(parallel store.Workers, hooks sessionhook.Server, records *worl
 	}
 	p := &sendPool{parallel: parallel, workers: make([]sendWorker, parallel.Count()), interest: records.Interest}
 	p.prepareJob = p.prepareOne
+	p.measureJob = func(_, index int) { p.workers[index].scratch.MeasureDeltas() }
 	var scratches []*snapshot.Scratch
 	p.sendJob = func(worker, index int) { p.workers[worker].send(p.conns[p.starts[index]:p.starts[index+1]]) }
 	for i, payloads := range hooks.NewPayloadSenders(len(p.workers)) {
@@ -75,6 +78,9 @@ func (p *sendPool) send(conns []*conn) {
 	}
 	p.parallel.For(len(p.starts)-1, p.sendJob)
 	p.conns = nil
+	if p.workers[0].meter != nil {
+		p.parallel.For(len(p.workers), p.measureJob)
+	}
 }
 
 // jobSize returns how many of the connections that are left make the next job. Jobs shrink towards the end, so that the workers
@@ -92,10 +98,15 @@ func (w *sendWorker) send(conns []*conn) {
 		c.send(w)
 		c.updateFootprint()
 	}
+	w.conn = nil
 	w.payloads.Flush()
 }
 
 // WritePacket implements [link.PacketWriter].
 func (w *sendWorker) WritePacket(path int, payload []byte) {
-	w.payloads.Queue(w.connIndex, path, payload)
+	c := w.conn
+	if w.meter != nil && c.isPlayer() {
+		w.meter.Sent.Add(payload, c.link.Overhead(path), c.revision.schema.Schema)
+	}
+	w.payloads.Queue(c.index, path, payload)
 }

@@ -105,8 +105,8 @@ type Server struct {
 	succession succession
 	followers  followers
 
-	admission admission
-	traffic   *observer.TrafficTotals // nil until there has been an observer
+	admission   admission
+	observation observation
 }
 
 // New puts a server together, and touches none of its memory. [Server.Start] starts the game. New wipes the config's keys.

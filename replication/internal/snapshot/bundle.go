@@ -99,15 +99,19 @@ func (s *Sender) writeTogether(d *frameBuilder, groups []*schema.Group, slot int
 		s.markSent(g, slot)
 		d.run = s.runs.At(s.runs.Push(slotRun{int32(g.Index), slot, slot}))
 	}
-	s.meterBits(groups, d.Bits()-start)
+	s.meterBundle(groups[0].Type, d.Bits()-start)
 	return true
 }
 
 func (s *Sender) encodeAll(d *frameBuilder, groups []*schema.Group, slot int32) {
 	d.isBundle = true
+	s.scratch.bundled = s.scratch.bundled[:0]
 	for _, g := range groups {
 		t := s.groups[g.Index].find(int(slot))
 		s.encode(d, g.Index, t, t.advanceBaseline(d.ackHorizon))
+		if s.scratch.Meter != nil {
+			s.scratch.bundled = append(s.scratch.bundled, d.last)
+		}
 	}
 	d.isBundle = false
 }
@@ -118,13 +122,6 @@ func (s *Sender) markSent(g *schema.Group, slot int32) {
 	p.states[at].noteSend(uint32(s.tick))
 	p.states[at].sendFlags |= clientMayHold
 	p.pending.Remove(at)
-}
-
-// meterBits divides the bits of a frame evenly among its groups, for the [Meter].
-func (s *Sender) meterBits(groups []*schema.Group, bits int) {
-	for _, g := range groups {
-		s.groups[g.Index].bitsSent += uint64(bits / len(groups))
-	}
 }
 
 // sendAsFragments queues a large frame if there is room, and otherwise puts it off. Its updates count as sent at once.
@@ -142,7 +139,7 @@ func (s *Sender) sendAsFragments(frame []byte, groups []*schema.Group, slot int3
 		s.markSent(g, slot)
 		s.largeUpdates[groupSlot{int32(g.Index), slot}] = number
 	}
-	s.meterBits(groups, 8*len(frame))
+	s.meterBundle(groups[0].Type, 8*len(frame))
 }
 
 func (s *Sender) largeUpdateInFlight(group int, slot int32) bool {

@@ -18,7 +18,7 @@ func (b baselineRef) trend(earlier []uint32) codec.Trend {
 	return codec.NewTrend(earlier, uint64(b.gap), uint64(b.age))
 }
 
-func (d *deltaCache) encode(h *groupSource, slot int, b baselineRef) encodedDelta {
+func (d *deltaCache) encode(h *groupSource, slot int, b baselineRef, tally *codec.Tally) encodedDelta {
 	baselineTick := d.tick - store.Tick(b.age)
 	g := h.clientGroup()
 	version, baseline := h.At(slot, baselineTick)
@@ -44,7 +44,7 @@ func (d *deltaCache) encode(h *groupSource, slot int, b baselineRef) encodedDelt
 	start := len(d.long)
 	w := bitio.NewWriter(d.long[start:cap(d.long)])
 	changes := codec.Changes{Stamps: h.Stamps(slot), Baseline: version, Current: h.Versions[slot]}
-	g.WriteDelta(&w, &state, baseline, &trend, &changes, d.tallyOf(h.Group))
+	g.WriteDelta(&w, &state, baseline, &trend, &changes, tally)
 	if h.Motions != nil {
 		writeMotion(&w, &h.Motions[slot], baselineTick, d.tick)
 	}

@@ -48,7 +48,6 @@ type deltaCache struct {
 	usage                   []groupUsage // by the server's group
 
 	narrowed [3]codec.State // scratch: a state, its baseline and the state before that
-	tallies  [][]uint64     // bits encoded, by group and field; nil unless there is a [Meter]
 }
 
 // groupSource is a group's history, as the clients of one revision are to be sent it.
@@ -113,6 +112,13 @@ func (d *deltaCache) invalidate() {
 	}
 }
 
+// makeRoom empties the cache if it may lack room for one more long delta.
+func (d *deltaCache) makeRoom() {
+	if len(d.long)-d.ownLongStart > longBytes {
+		d.invalidate()
+	}
+}
+
 // cacheRegion is the part of the table for one group and baseline, indexed by slot. In a huge world the regions wrap round
 // and overlap, so each entry has a key to check.
 type cacheRegion struct {
@@ -145,16 +151,14 @@ func (d *deltaCache) get(h *groupSource, slot int32, b baselineRef) encodedDelta
 	if column := d.shared.column(h, b); column != nil && column[slot] != 0 {
 		return column[slot]
 	}
-	if len(d.long)-d.ownLongStart > longBytes {
-		d.invalidate()
-	}
+	d.makeRoom()
 	if b.age > maxCachedAge || !h.isShared() {
-		return d.encode(h, int(slot), b)
+		return d.encode(h, int(slot), b, nil)
 	}
 	s := d.region(h, b)
 	m := s.at(slot)
 	if m.key != s.keyOf(slot) {
-		*m = cacheEntry{s.keyOf(slot), d.encode(h, int(slot), b)}
+		*m = cacheEntry{s.keyOf(slot), d.encode(h, int(slot), b, nil)}
 	}
 	return m.encodedDelta
 }

@@ -107,7 +107,9 @@ func (s *Sender) writeSome(d *frameBuilder, queue []candidate) (count int) {
 		s.scratch.deltas.noteUsage(&p.groupSource, b, count)
 	}
 	d.run.last = int32(d.last.index)
-	p.bitsSent += uint64(d.Bits() - start)
+	if s.scratch.Meter != nil {
+		s.meterRun(d.last, queue[:count], d.Bits()-start)
+	}
 	return count
 }
 

@@ -1,89 +1,119 @@
 package snapshot
 
 import (
-	"slices"
-
+	"github.com/libnetcode/libnetcode/replication/internal/codec"
 	"github.com/libnetcode/libnetcode/replication/internal/schema"
 )
 
-// Meter adds up the bits that senders use for each record type and field. A type's bits are counted exactly. A field's
-// bits are an estimate: its group's bits are divided among the fields as they were in the deltas encoded meanwhile, or by
-// the fields' sizes if there were no deltas.
+// maxCountedDeltas limits a meter's memory. In a larger world, some deltas are measured more than once.
+const maxCountedDeltas = 1 << 16
+
+// Meter counts exactly the bits of the updates that one worker sends, by record type and by field.
+//
+// Senders copy deltas that are already encoded, and do not know where each field ends. So the meter counts the copies of each
+// delta, and after the send encodes it once more to measure its fields.
 type Meter struct {
-	// Types is by type, and Fields by each declared field of each type in turn.
+	// Types is the whole updates, by type. Fields is their values alone, by each declared field of each type in turn.
 	Types, Fields []uint64
 
-	schema *schema.Schema
-	first  []int      // by type: its place in Fields
-	groups []uint64   // bits by group, since the last UpdateTotals
-	shares [][]uint64 // sampled bits by group and field, over the same time
+	firstFields []int // by type: its place in Fields
+	// deltas is laid out as the table of a [deltaCache] is, and counted has the places that are in use.
+	deltas  []countedDelta
+	counted []int32
 }
 
-// NewMeter returns a meter that has counted nothing.
+type countedDelta struct {
+	groupSource
+	baselineRef
+	slot   int32
+	copies uint32
+}
+
+// NewMeter returns a meter that has counted nothing. It counts while it is a worker's [Scratch.Meter].
 func NewMeter(s *schema.Schema) *Meter {
-	m := &Meter{Types: make([]uint64, len(s.Types)), schema: s, groups: make([]uint64, len(s.Groups)), shares: newTallies(s)}
+	m := &Meter{Types: make([]uint64, len(s.Types)), deltas: make([]countedDelta, min(cacheEntriesFor(s), maxCountedDeltas))}
+	fields := 0
 	for _, t := range s.Types {
-		m.first = append(m.first, len(m.Fields))
-		m.Fields = append(m.Fields, make([]uint64, len(t.Fields))...)
+		m.firstFields = append(m.firstFields, fields)
+		fields += len(t.Fields)
 	}
+	m.Fields = make([]uint64, fields)
 	return m
 }
 
-func newTallies(s *schema.Schema) (tallies [][]uint64) {
-	for _, g := range s.Groups {
-		tallies = append(tallies, make([]uint64, len(g.Fields)))
-	}
-	return tallies
+func (m *Meter) tally(g *schema.Group, copies uint32) codec.Tally {
+	return codec.Tally{Bits: m.Fields[m.firstFields[g.Type.Index]:], Copies: uint64(copies)}
 }
 
-func (d *deltaCache) tallyOf(g *schema.Group) []uint64 {
-	if d.tallies == nil {
-		return nil
-	}
-	return d.tallies[g.Index]
-}
-
-// Read takes the bits that a sender has sent since it was last read.
-func (m *Meter) Read(s *Sender) {
-	for i := range s.groups {
-		p := &s.groups[i]
-		m.groups[p.Group.Index] += p.bitsSent
-		p.bitsSent = 0
+// meterUpdate counts the fields of an update that has been sent.
+func (s *Sender) meterUpdate(h header) {
+	p := &s.groups[h.group]
+	if h.kind == kindDelta {
+		s.scratch.countDelta(&p.groupSource, int32(h.index), h.baselineRef)
+	} else if h.kind == kindWhole && (!p.Group.MayBeAbsent() || p.find(h.index).is(visible)) {
+		s.meterWhole(s.schema.Groups[h.group], p.State(h.index))
 	}
 }
 
-// Sample takes each field's bits in the deltas that a worker has encoded. The worker starts to count them at the first
-// sample.
-func (m *Meter) Sample(scratch *Scratch) {
-	if scratch.deltas.tallies == nil {
-		scratch.deltas.tallies = newTallies(m.schema)
-	}
-	for group, tally := range scratch.deltas.tallies {
-		for field, bits := range tally {
-			m.shares[group][field] += bits
-		}
-		clear(tally)
+// meterWhole counts the fields of a whole update, given the state as the server has it.
+func (s *Sender) meterWhole(g *schema.Group, state codec.State) {
+	tally := s.scratch.Meter.tally(g, 1)
+	tally.AddWhole(&g.Group, s.groups[g.Index].conversion.Narrow(state, &s.scratch.narrowed))
+}
+
+// meterRun counts updates of one group that differ only in their records. last is the header of the last.
+func (s *Sender) meterRun(last header, run []candidate, bits int) {
+	p := &s.groups[last.group]
+	s.meterType(p.Group.Type, bits)
+	for _, c := range run {
+		last.index = int(p.states[c.at].slot)
+		s.meterUpdate(last)
 	}
 }
 
-// UpdateTotals adds what has been read and sampled to the totals.
-func (m *Meter) UpdateTotals() {
-	for i, g := range m.schema.Groups {
-		shares := m.shares[i]
-		sampled := slices.ContainsFunc(m.shares[i], func(bits uint64) bool { return bits > 0 })
-		total := uint64(0)
-		for j := range shares {
-			if !sampled {
-				shares[j] = uint64(g.Fields[j].Bits()) + 1
-			}
-			total += shares[j]
-		}
-		for j, share := range shares {
-			field := m.first[g.Type.Index] + g.Fields[j].Parent
-			m.Fields[field] += uint64(float64(m.groups[i]) * float64(share) / float64(total))
-		}
-		m.Types[g.Type.Index] += m.groups[i]
-		m.groups[i] = 0
-		clear(shares)
+// meterBundle counts the updates that [Sender.encodeAll] last wrote, if there is a meter.
+func (s *Sender) meterBundle(t *schema.Type, bits int) {
+	s.meterType(t, bits)
+	for _, h := range s.scratch.bundled {
+		s.meterUpdate(h)
 	}
+}
+
+// meterType counts the bits of some updates, if there is a meter.
+func (s *Sender) meterType(t *schema.Type, bits int) {
+	if m := s.scratch.Meter; m != nil {
+		m.Types[t.Index] += uint64(bits)
+	}
+}
+
+func (s *Scratch) countDelta(source *groupSource, slot int32, b baselineRef) {
+	m := s.Meter
+	place := int32(s.deltas.region(source, b).start+uint64(slot)) & int32(len(m.deltas)-1)
+	delta := &m.deltas[place]
+	switch {
+	case delta.copies == 0:
+		m.counted = append(m.counted, place)
+	case delta.groupSource == *source && delta.baselineRef == b && delta.slot == slot:
+		delta.copies++
+		return
+	default:
+		s.measure(delta)
+	}
+	*delta = countedDelta{*source, b, slot, 1}
+}
+
+func (s *Scratch) measure(delta *countedDelta) {
+	tally := s.Meter.tally(delta.Group, delta.copies)
+	s.deltas.makeRoom()
+	s.deltas.encode(&delta.groupSource, int(delta.slot), delta.baselineRef, &tally)
+	delta.copies = 0
+}
+
+// MeasureDeltas brings the meter's fields up to date. Call it after each send, before the world changes.
+func (s *Scratch) MeasureDeltas() {
+	m := s.Meter
+	for _, place := range m.counted {
+		s.measure(&m.deltas[place])
+	}
+	m.counted = m.counted[:0]
 }

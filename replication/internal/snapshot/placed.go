@@ -81,7 +81,7 @@ func (s *Sender) writePlacedRun(d *frameBuilder, p *groupState, queue []candidat
 		p.pending.Remove(int(c.at))
 	}
 	d.run = s.runs.At(s.runs.Push(slotRun{int32(group), first, int32(d.last.index)}))
-	p.bitsSent += uint64(d.Bits() - start)
+	s.meterType(p.Group.Type, d.Bits()-start)
 	return count
 }
 

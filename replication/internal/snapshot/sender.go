@@ -57,6 +57,9 @@ type Sender struct {
 
 // Scratch is the working memory of one worker, which serves one client at a time. The zero value is ready.
 type Scratch struct {
+	// Meter counts what the worker sends, unless it is nil.
+	Meter *Meter
+
 	scope    interest.Scratch
 	entering []int32
 	entries  entryScratch
@@ -68,6 +71,7 @@ type Scratch struct {
 	narrowed codec.State
 
 	groups     []*schema.Group
+	bundled    []header // of the last bundle that was encoded, if there is a meter
 	marks      []channel.Mark
 	tombstones tombstoneBatch
 	large      []byte // a frame that may be larger than a packet
@@ -93,7 +97,6 @@ type groupState struct {
 	recordType *typeState
 	// mayNeedOthers is whether an update of this group may have to share a frame with updates of other groups.
 	mayNeedOthers bool
-	bitsSent      uint64 // since the last [Meter.Read]
 }
 
 // NewSender returns a sender for a client that holds nothing. It starts with the next capture, because in the last one

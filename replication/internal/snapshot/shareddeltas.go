@@ -224,7 +224,7 @@ func (s *SharedDeltas) Encode(worker, job int) {
 			for _, slot := range slots {
 				column.deltas[slot] = 0
 				if len(d.long) < longEnd {
-					column.deltas[slot] = d.encode(&source, int(slot), column.baselineRef)
+					column.deltas[slot] = d.encode(&source, int(slot), column.baselineRef, nil)
 				}
 			}
 		}

@@ -294,7 +294,7 @@ func (s *Sender) writeLastState(w *bitio.Writer, h *headerCoder, dead *store.Tom
 		start := w.Bits()
 		h.write(w, header{kind: kindWhole, group: g.Index, index: dead.ID.Index()})
 		s.encodeLastWhole(w, g, dead)
-		s.groups[g.Index].bitsSent += uint64(w.Bits() - start)
+		s.meterType(g.Type, w.Bits()-start)
 	}
 }
 
@@ -316,6 +316,9 @@ func (s *Sender) encodeLastWhole(w *bitio.Writer, g *schema.Group, dead *store.T
 		w.Flag(false) // no epoch
 	}
 	g.WriteWhole(w, p.conversion.Narrow(last.State, &s.scratch.narrowed))
+	if s.scratch.Meter != nil {
+		s.meterWhole(g, last.State)
+	}
 	if hasParentField(g) && dead.Parent == 0 {
 		writeParentPose(w, nil)
 	} else if hasParentField(g) {

@@ -9,6 +9,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/libnetcode/libnetcode/internal/observe"
 	"github.com/libnetcode/libnetcode/replication/internal/channel"
 	"github.com/libnetcode/libnetcode/replication/internal/clock"
 	"github.com/libnetcode/libnetcode/replication/internal/command"
@@ -52,6 +53,8 @@ type State struct {
 	Running store.Tick
 	// Corrected is the predicted records that the server's state has changed just before that tick.
 	Corrected []store.ID
+	// Unreported is the corrections that a client has yet to report. It has no room unless its server has asked for them.
+	Unreported []observe.Correction
 	// EngineStates is nil unless the peer rolls back.
 	EngineStates *predict.EngineStates
 	// DrawTime is the time of the drawn arrays, in ticks.
@@ -183,6 +186,7 @@ func (s *State) Reset() {
 	}
 	s.Commands.Clear()
 	s.Corrected = nil
+	s.Unreported = nil
 	s.Level = join.Level{}
 	s.Clock = clock.Clock{}
 	s.Running = 0

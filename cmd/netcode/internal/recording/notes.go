@@ -9,8 +9,11 @@ import (
 	"github.com/libnetcode/libnetcode/replication"
 )
 
-// notePrefix tells the notes that have a report from those of other tools.
-const notePrefix = "report\x00"
+// These tell the notes that have a report, or its corrections, from those of other tools.
+const (
+	notePrefix        = "report\x00"
+	correctionsPrefix = "corrections\x00"
+)
 
 // Note is a report without its records, as a recording holds it.
 type Note struct {
@@ -36,4 +39,31 @@ func (n Note) Report(schema *replication.Schema) (*observe.Report, error) {
 		return nil, fmt.Errorf("the report at %v is malformed: %w", n.Time, err)
 	}
 	return report, nil
+}
+
+// Corrections is those of one report, as a recording holds them. They have their own notes, so that a minute of them can be read
+// without reading every report.
+type Corrections struct {
+	// Time counts from the start of the recording.
+	Time    time.Duration
+	encoded []byte
+}
+
+// CorrectionNotes returns a recording's corrections in order.
+func CorrectionNotes(r *replication.Recording) (notes []Corrections) {
+	for at, note := range r.Notes {
+		if encoded, isCorrections := bytes.CutPrefix(note, []byte(correctionsPrefix)); isCorrections {
+			notes = append(notes, Corrections{at, encoded})
+		}
+	}
+	return notes
+}
+
+// Read reads the note.
+func (c Corrections) Read() ([]observe.Correction, error) {
+	corrections, isValid := observe.ParseCorrections(c.encoded)
+	if !isValid {
+		return nil, fmt.Errorf("the corrections at %v are malformed", c.Time)
+	}
+	return corrections, nil
 }

@@ -40,7 +40,7 @@ type reportReader struct {
 
 func newReportReader(schema *replication.Schema) *reportReader {
 	d := schema.Describe()
-	r := &reportReader{allowance: maxAllowance, maxTotals: maxReasons + 2*len(d.Channels)}
+	r := &reportReader{allowance: maxAllowance, maxTotals: maxReasons + 2*(int(observe.UseCount)+len(d.Channels)+len(d.Messages))}
 	for _, t := range d.Records {
 		r.maxTotals += 1 + len(t.Fields)
 	}
@@ -144,7 +144,11 @@ func (r *reportReader) readValue(in *json.Decoder, key json.Token, report *obser
 	if err := json.Unmarshal(entry, &rest); err != nil {
 		return err
 	}
-	if len(report.Refusals)+len(report.Endings)+len(report.Sent)+len(report.Received)+len(report.TypeBits)+len(report.FieldBits) > r.maxTotals {
+	totals := len(report.Refusals) + len(report.Endings)
+	for _, list := range report.Lists() {
+		totals += len(*list)
+	}
+	if totals > r.maxTotals {
 		return errors.New("it has more totals than the schema has things to count")
 	}
 	return nil

@@ -93,6 +93,9 @@ func (w *Writer) endReport(report observe.Report) error {
 		return err
 	}
 	w.records.Note(note.Bytes())
+	if len(report.Corrections) > 0 {
+		w.records.Note(observe.AppendCorrections([]byte(correctionsPrefix), report.Corrections))
+	}
 	w.Reports++
 	return nil
 }

@@ -78,6 +78,7 @@ func TestInspectFollowsAServerThroughARestart(t *testing.T) {
 	await("metrics", "netcode_up 0")
 	serve(t, address)
 	await("metrics", `netcode_records{type="Shoal"} 1`)
+	await("screen", `"Notice":"The server restarted"`)
 }
 
 func TestRecordWritesAFileThatInspectOpensAndAGamePlays(t *testing.T) {

@@ -51,13 +51,14 @@ func FuzzReports(f *testing.F) {
 			return
 		}
 		require.Equal(t, report, must(observe.Parse(report.Append(nil))))
-		o := &observer{world: must(newWorld(schema))}
+		o := &observer{world: must(newWorld(schema)), status: status{isLive: true}}
 		if o.world.apply(*report) != nil {
 			return
 		}
-		for recordType := range o.world.records {
-			must(json.Marshal(o.world.screen(&query{recordType: recordType})))
+		for _, b := range breakdowns {
+			must(json.Marshal(o.world.screen(ask("type=Shoal&breakdown="+b.name), report.View)))
 		}
+		must(json.Marshal(o.world.screen(ask("corrections=0&records.sort=name"), 0)))
 		metrics := make(chan prometheus.Metric, 64*len(data)+1000)
 		o.Collect(metrics)
 		require.NotEmpty(t, metrics)
@@ -79,8 +80,8 @@ func FuzzRecordings(f *testing.F) {
 		}
 		require.Equal(t, schema, r.SchemaText())
 		p := must(newPlayback("", r, nil))
-		for _, q := range []query{{millis: 1 << 52}, {recordType: 1}, {millis: 600, filter: "a"}} {
-			must(json.Marshal(must(p.screen(&q))))
+		for _, q := range []string{"millis=4000000000000000", "type=Shoal", "millis=600&records.filter=a"} {
+			must(json.Marshal(must(p.screen(ask(q)))))
 		}
 	})
 }

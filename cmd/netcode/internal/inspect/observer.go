@@ -2,7 +2,6 @@ package inspect
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -87,10 +86,11 @@ type observer struct {
 
 	mutex sync.Mutex
 	world *world // nil until a schema has come
-	// greeted is whether this connection has given its schema, and problem why the last one ended.
+	// greeted is whether this connection has given its schema.
 	greeted bool
-	problem error
-	wish    *int // a view that the server has yet to be asked for
+	now     time.Duration // of the last frame
+	status  status
+	views   views
 }
 
 func newObserver(t *target, transport netcode.Transport) (*observer, error) {
@@ -98,7 +98,7 @@ func newObserver(t *target, transport netcode.Transport) (*observer, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &observer{target: t, id: rand.Uint64()}
+	o := &observer{target: t, id: rand.Uint64(), views: views{first: observe.Everything, askedAt: map[int]time.Duration{}}}
 	o.session, err = replication.NewSession(schema, &replication.Config{Mode: replication.ModeClient, Transports: []netcode.Transport{transport}}, 0)
 	if err != nil {
 		return nil, err
@@ -115,26 +115,31 @@ func (o *observer) connect() error {
 	if err != nil {
 		return err
 	}
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
 	o.greeted = false
+	o.views.told = ""
 	return o.session.Connect(data)
 }
 
 func (o *observer) frame(now time.Duration) (err error) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
+	o.now = now
 	o.session.Receive(now)
 	for event, ok := o.session.Poll(); ok && err == nil; event, ok = o.session.Poll() {
 		switch event.Kind {
 		case replication.EventDisconnected:
-			o.problem = disconnectError{event.Reason}
-			return o.problem
+			o.status.noteEnding(disconnectError{event.Reason})
+			return o.status.ending
 		case replication.EventBytes:
 			err = o.handleMessage(event.Data)
 		}
 	}
-	if o.greeted && o.wish != nil && err == nil {
-		err = o.session.SendBytes(replication.ToServer, 0, binary.AppendUvarint(nil, uint64(*o.wish+1)), replication.SendOptions{})
-		o.wish = nil
+	if o.greeted && err == nil {
+		if message := o.views.nextMessage(now); message != nil {
+			err = o.session.SendBytes(replication.ToServer, 0, message, replication.SendOptions{})
+		}
 	}
 	o.session.Send()
 	return err
@@ -146,7 +151,6 @@ func (o *observer) handleMessage(data []byte) error {
 		if err == nil {
 			o.world = fresh
 			o.greeted = true
-			o.problem = nil
 		}
 		return err
 	}
@@ -154,8 +158,12 @@ func (o *observer) handleMessage(data []byte) error {
 	if err != nil {
 		return err
 	}
-	if err = o.world.apply(*report); err != nil || o.took == nil {
+	if err = o.world.apply(*report); err != nil {
 		return err
+	}
+	o.status.noteReport(report, o.world.schema.Hash(), o.now)
+	if o.took == nil {
+		return nil
 	}
 	return o.took(report)
 }
@@ -191,19 +199,23 @@ func follow(ctx context.Context, t *target, view int, use func(o *observer, runU
 	return use(o, runUntil)
 }
 
-func (o *observer) screen(q *query) (*screen, error) {
+func (o *observer) screen(q query) (*screen, error) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	s := o.world.screen(q)
-	s.Source = o.target.address.String()
-	if o.problem != nil {
-		s.Problem = "Reconnecting: " + o.problem.Error()
+	view := q.slot("view")
+	s := o.world.screen(q, view)
+	if view != observe.Everything && !o.views.ask(view, o.now) {
+		s.ViewTitle = fmt.Sprintf("none, until one of the %d views in other tabs is closed", observe.MaxOthers)
 	}
+	s.Source = o.target.address.String()
+	o.status.show(s, o.now)
 	return s, nil
 }
 
+// setView chooses the reports' own view, which a recording keeps.
 func (o *observer) setView(view int) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	o.wish = &view
+	o.views.first = view
+	o.views.told = ""
 }

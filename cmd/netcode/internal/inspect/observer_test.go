@@ -15,21 +15,6 @@ import (
 	"github.com/libnetcode/libnetcode/netcode"
 )
 
-func TestAViewCanBeChosenAgainOnceItsSlotIsFilled(t *testing.T) {
-	h := newHarbour(t)
-	require.NoError(t, h.server.Kick(7, 0, ""))
-	h.run(time.Second)
-	h.observer.setView(7)
-	h.run(time.Second)
-	require.Equal(t, observe.Everything, h.observer.world.last.View)
-
-	require.NoError(t, h.clients[7].Connect(must(netcode.NewToken(7, 1, time.Now(), h.observer.target.address).Mint(&privateKey, nil))))
-	h.run(time.Second)
-	h.observer.setView(7)
-	h.run(time.Second)
-	require.Equal(t, 7, h.observer.world.last.View)
-}
-
 func TestARecordingOfAViewHasNothingElse(t *testing.T) {
 	h := newHarbour(t)
 	var file bytes.Buffer
@@ -57,6 +42,8 @@ func TestARecordingOfAViewHasNothingElse(t *testing.T) {
 		require.NotEmpty(t, p.world.everything())
 		require.Less(t, len(p.world.everything()), 400)
 	}
+	require.Equal(t, []string{"695"}, must(p.screen(ask("records.filter=img"))).Records.texts("gold"))
+	require.Contains(t, must(p.screen(ask(""))).Records.texts("gold"), "hidden, or its default")
 }
 
 func TestAnObserverThatKeepsTryingLeavesRoomForPlayersTokens(t *testing.T) {
@@ -80,6 +67,8 @@ func TestAWrongReportIsShownOrRefused(t *testing.T) {
 	h := newHarbour(t)
 	report := *h.observer.world.last
 	report.Changes = h.observer.world.everything()[:12]
+	report.Others = []observe.View{{Slot: 1, Changes: report.Changes[:2]}}
+	report.Corrections = []observe.Correction{{ClientID: report.Connections[1].ID, Record: report.Changes[0].ID, Field: 2}}
 	sound, mux := report.Append(nil), liveRoutes(h.observer)
 	rapid.Check(t, func(t *rapid.T) {
 		data := slices.Clone(sound)
@@ -91,7 +80,7 @@ func TestAWrongReportIsShownOrRefused(t *testing.T) {
 		}
 		mux.ServeHTTP(httptest.NewRecorder(), httptest.NewRequest("GET", "/metrics", nil))
 		shown := httptest.NewRecorder()
-		mux.ServeHTTP(shown, httptest.NewRequest("GET", "/screen", nil))
+		mux.ServeHTTP(shown, httptest.NewRequest("GET", "/screen?view=1&corrections=1&breakdown=Sent+by+field", nil))
 		require.True(t, json.Valid(shown.Body.Bytes()))
 	})
 }

@@ -3,16 +3,18 @@ package inspect
 import (
 	"bytes"
 	"fmt"
+	"net/http"
 	"net/http/httptest"
+	"sync"
 	"testing"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus/testutil"
 	"github.com/stretchr/testify/require"
 
 	"github.com/libnetcode/libnetcode/cmd/netcode/internal/page"
 	"github.com/libnetcode/libnetcode/cmd/netcode/internal/page/pagetest"
 	"github.com/libnetcode/libnetcode/internal/observe"
+	"github.com/libnetcode/libnetcode/replication"
 )
 
 func shows(id, text string) string {
@@ -23,55 +25,156 @@ func set(id string, value any) string {
 	return fmt.Sprintf("Object.assign(document.getElementById(%q), {value: %q}).dispatchEvent(new Event('change'))", id, fmt.Sprint(value))
 }
 
-func TestThePageShowsALiveServerAndOneClientsView(t *testing.T) {
+// cellAt is the selector of a cell, by its row and column from 1.
+func cellAt(table string, row, column int) string {
+	return fmt.Sprintf("#%s tbody tr:nth-child(%d) td:nth-child(%d)", table, row, column)
+}
+
+func textOf(selector string) string {
+	return fmt.Sprintf("(document.querySelector(%q)?.textContent ?? '')", selector)
+}
+
+func heading(table string, column int) string {
+	return fmt.Sprintf("#%s th:nth-child(%d) button", table, column)
+}
+
+func host(t *testing.T, handler http.Handler) (url string) {
+	server := httptest.NewServer(page.Guard(handler))
+	t.Cleanup(server.Close)
+	return server.URL + "/"
+}
+
+// runUntil runs the game, at about its real speed, until something holds on a page.
+func (h *harbour) runUntil(p *pagetest.Page, condition string) {
+	h.t.Helper()
+	const step = 50 * time.Millisecond
+	for end := h.now + 20*time.Second; !p.Holds(condition); time.Sleep(step / 2) {
+		require.Less(h.t, h.now, end, condition)
+		h.run(step)
+	}
+}
+
+func TestThePageFollowsALiveServer(t *testing.T) {
 	h := newHarbour(t)
-	h.run(21 * time.Second)
-	server := httptest.NewServer(page.Guard(liveRoutes(h.observer)))
-	defer server.Close()
-	p := pagetest.Open(t, server.URL)
+	h.run(61 * time.Second)
+	var pause sync.RWMutex // is held while the tool is to seem stuck
+	mux := liveRoutes(h.observer)
+	url := host(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		pause.RLock()
+		defer pause.RUnlock()
+		mux.ServeHTTP(w, r)
+	}))
+	p := pagetest.Open(t, url)
+	p.Resize(1400, 860)
 
 	p.Await(shows("summary", "8 of 16 players"))
 	for id, text := range map[string]string{
-		"connections": "10.0.1.17", "types": "Shoal", "fields": "Ship.heading", "channels": "voice, out", "refusals": "arrived before",
-		"tables": "Shoal 400", "rows": shipNames[7],
+		"connections": "10.0.1.17", "traffic": "Packet headers", "corrections": "Ship.hull", "reasons": "replay", "types": "Shoal 400", "records": shipNames[7],
 	} {
 		require.True(t, p.Holds(shows(id, text)), id)
 	}
 	require.False(t, p.Holds("document.querySelector('img')"), "a player's name became markup")
 	require.True(t, p.Holds("map.getContext('2d').getImageData(0, 0, map.width, map.height).data.includes(0xd6)"), "no shoal is on the map")
+	p.Photograph("inspector-uses")
+	require.True(t, p.Holds(set("breakdown", "Sent by field")))
+	p.Await(shows("traffic", "Ship.heading") + " && " + shows("whole", "Records are"))
+	require.True(t, p.Holds("chart.getContext('2d').getImageData(chart.width / 2, 0, 1, chart.height).data.filter((x, i) => i % 4 === 3 && x).length > chart.height / 2"))
 	p.Photograph("inspector")
 
-	require.True(t, p.Holds(set("view", 0)))
-	require.Eventually(t, func() bool { h.observer.mutex.Lock(); defer h.observer.mutex.Unlock(); return h.observer.wish != nil }, time.Minute, time.Millisecond)
-	h.run(time.Second)
-	p.Await("!" + shows("tables", "Shoal 400"))
-	p.Type("#filter", "marigold")
-	p.Await("rows.children.length == 1 && rows.firstChild.children[5].textContent == '0'") // another's gold is hidden
+	sortAndSelect(t, h, p)
+	viewInTwoTabs(t, h, p, url)
+
+	p.Resize(380, 800)
+	p.Await("innerWidth < 400 && map.width < 400 * devicePixelRatio && document.documentElement.scrollWidth <= innerWidth")
+	p.Photograph("inspector-narrow")
+	p.Resize(1400, 860)
+
+	pause.Lock()
+	resume := sync.OnceFunc(pause.Unlock)
+	defer resume()
+	require.True(t, p.Holds(set("view", observe.Everything)))
+	p.Await(shows("problem", "does not answer") + " && document.body.matches('.stale') && view.value === '0'")
+	resume()
+	p.Await("problem.textContent === '' && view.value === '-1' && " + shows("types", "Shoal 400"))
+
+	p.Click("#records input")
+	p.Chord(pagetest.Control, "a")
+	p.Keys(pagetest.Backspace)
+	p.Click("#types button:nth-child(2)")
+	h.stop()
+	h.runUntil(p, shows("problem", "Reconnecting")+" && document.body.matches('.stale')")
+	p.Photograph("inspector-stale")
+	h.start(patchedHarbour)
+	must(h.server.Create(0, replication.OwnerServer))
+	h.runUntil(p, shows("news", "restarted with another schema")+" && notice.checkVisibility() && !document.body.matches('.stale')")
+	h.runUntil(p, textOf(cellAt("records", 1, 3))+" === 'false' && "+textOf("#types [aria-pressed=true]")+" === 'Buoy 1'")
+	p.Photograph("inspector-restarted")
+	p.Click("#dismiss")
+	p.Await("!notice.checkVisibility()")
+
+	p.Go(host(t, routes(func(q query) (*screen, error) { return crowd(250).screen(q, observe.Everything), nil })))
+	p.Click("#connections .next")
+	p.Await(shows("connections", "101 to 200 of 250"))
+	p.Click("#connections .next")
+	p.Await(textOf(cellAt("connections", 50, 1)) + " === '249' && document.querySelector('#connections .next').disabled")
 }
 
-func TestThePageShowsSuccessorsAndParkedPlayers(t *testing.T) {
+// sortAndSelect selects a value in a table whose values and order keep changing.
+func sortAndSelect(t *testing.T, h *harbour, p *pagetest.Page) {
+	p.Click(heading("connections", 4))
+	p.Await(textOf(cellAt("connections", 1, 1)) + " === '7' && document.querySelector('#connections [aria-sort=descending]')")
+	p.Click(heading("connections", 2))
+	p.Await(textOf(cellAt("connections", 1, 1)) + " === '0'")
+
+	p.Click(heading("records", 5))
+	p.Await("document.querySelector('#records [aria-sort=ascending]')")
+	hull, position := cellAt("records", 1, 5), textOf(cellAt("records", 1, 3))
+	p.DoubleClick(hull + " span")
+	selected, before := p.Text(textOf(hull)), p.Text(position)
+	ship := p.Text(textOf(cellAt("records", 1, 1)))
+	h.run(20 * time.Second)
+	p.Await(fmt.Sprintf("%s !== %q && %s", position, before, "document.querySelector('#records .held').checkVisibility()"))
+	require.Equal(t, selected, p.Text("getSelection().toString().trim()"))
+	require.Equal(t, ship, p.Text(textOf(cellAt("records", 1, 1))))
+
+	p.Chord(pagetest.Control, "c")
+	p.Click("#reasons input")
+	p.Chord(pagetest.Control, "v")
+	p.Await(fmt.Sprintf("document.querySelector('#reasons input').value.trim() === %q", selected))
+	now := h.look("records.sort=hull").Records.first("id", "hull")
+	require.NotEqual(t, []string{ship, selected}, now)
+	p.Await(fmt.Sprintf("%s === %q && %s === %q", textOf(cellAt("records", 1, 1)), now[0], textOf(hull), now[1]))
+}
+
+// viewInTwoTabs leaves the first tab on the view of slot 0.
+func viewInTwoTabs(t *testing.T, h *harbour, p *pagetest.Page, url string) {
+	require.NoError(t, h.server.SetPlayerVisibility(0, h.server.Table(0).IDs[1], replication.VisibilityIncluded))
+	require.True(t, p.Holds(set("view", 0)))
+	p.Type("#records input", "marigold")
+	isOfSlot0 := "view.value === '0' && " + shows("seen", "as slot 0") + " && " + textOf(cellAt("records", 1, 6)+".remark") + " === 'hidden'"
+	h.runUntil(p, isOfSlot0+" && document.querySelectorAll('#records tbody tr').length === 1")
+	require.True(t, p.Holds("client.value === '0' && "+shows("corrections", "on time")))
+	p.Photograph("inspector-view")
+
+	other := p.NewTab(url)
+	h.runUntil(other, "view.value === '-1' && "+shows("types", "Shoal 400"))
+	require.False(t, other.Holds(shows("records", "hidden")))
+	require.True(t, other.Holds(set("view", 5)))
+	h.runUntil(other, "view.value === '5' && "+shows("seen", "as slot 5"))
+	p.Show()
+	h.runUntil(p, isOfSlot0)
+}
+
+func TestThePagePlaysRecordings(t *testing.T) {
 	h := newHarbour(t)
 	require.NoError(t, h.server.AddSuccessor(2, ""))
 	require.NoError(t, h.server.Kick(0, 0, ""))
-	h.run(3 * time.Second)
-	server := httptest.NewServer(page.Guard(liveRoutes(h.observer)))
-	defer server.Close()
-	p := pagetest.Open(t, server.URL)
-
-	p.Await(shows("summary", "7 of 16 players · 1 parked") + " && " + shows("tables", "Ship 7"))
-	require.True(t, p.Holds(`[...connections.rows].map((row) => row.cells[0].textContent).join() === "1,2 · successor,3,4,5,6,7"`))
-}
-
-func TestThePagePlaysARecordingAlongItsTimeline(t *testing.T) {
-	h := newHarbour(t)
 	var file bytes.Buffer
 	writer := h.observer.recordTo(&file, observe.Everything)
 	h.run(15 * time.Second)
 	require.NoError(t, writer.Finish())
 	r := play(t, file.Bytes()[:file.Len()-1])
-	server := httptest.NewServer(page.Guard(routes(r.screen)))
-	defer server.Close()
-	p := pagetest.Open(t, server.URL)
+	p := pagetest.Open(t, host(t, routes(r.screen)))
 
 	tickAt := func(index int) string {
 		return fmt.Sprintf("tick %d ", must(r.notes[index].Report(r.world.schema)).Tick)
@@ -79,33 +182,15 @@ func TestThePagePlaysARecordingAlongItsTimeline(t *testing.T) {
 	p.Await(shows("summary", tickAt(0)))
 	require.True(t, p.Holds(shows("problem", "Cut off")+" && view.disabled && !timeline.hidden"))
 	require.True(t, p.Holds(set("time", r.notes[140].Time.Milliseconds())))
-	p.Await(shows("summary", tickAt(140)))
+	p.Await(shows("summary", tickAt(140)) + " && " + shows("summary", "7 of 16 players · 1 parked") + " && " + shows("types", "Ship 7"))
+	require.Equal(t, "2 · successor", p.Text(textOf(cellAt("connections", 2, 1))))
 	p.Photograph("playback")
 	p.Click("#play")
 	p.Await(shows("summary", tickAt(len(r.notes)-1)) + " && " + shows("play", "Play"))
-}
 
-func TestThePageShowsAGamesOwnRecordingWithoutStatistics(t *testing.T) {
 	_, data := recordInGame(t)
-	server := httptest.NewServer(page.Guard(routes(play(t, data).screen)))
-	defer server.Close()
-	p := pagetest.Open(t, server.URL)
-
-	p.Await(shows("summary", "records only") + " && " + shows("tables", "Shoal 400") + " && " + shows("rows", "Osprey"))
-	require.True(t, p.Holds("!players.checkVisibility() && !view.checkVisibility() && map.checkVisibility() && timeline.checkVisibility()"))
+	p.Go(host(t, routes(play(t, data).screen)))
+	p.Await(shows("summary", "records only") + " && " + shows("types", "Shoal 400") + " && " + shows("records", "Osprey"))
+	require.True(t, p.Holds("!connections.checkVisibility() && !view.checkVisibility() && map.checkVisibility() && timeline.checkVisibility()"))
 	p.Photograph("playback-of-a-game")
-}
-
-func TestMetricsAreWellFormedAndFollowTheServer(t *testing.T) {
-	h := newHarbour(t)
-	h.run(2 * time.Second)
-	require.Empty(t, must(testutil.CollectAndLint(h.observer)))
-	response := httptest.NewRecorder()
-	liveRoutes(h.observer).ServeHTTP(response, httptest.NewRequest("GET", "/metrics", nil))
-	for _, line := range []string{
-		"netcode_up 1", "netcode_clients 8", `netcode_records{type="Shoal"} 400`, `netcode_client_rtt_seconds{slot="7"} 0\.1\d+`,
-		`netcode_field_sent_bytes_total{field="position",type="Ship"} [1-9]\d+`,
-	} {
-		require.Regexp(t, "(?m)^"+line+"$", response.Body.String())
-	}
 }

@@ -10,19 +10,19 @@ import (
 
 // This file works out where records are in the world, for the map and the list.
 
-// plot returns a [table]'s points and links, for some records of a type.
-func (w *world) plot(recordType int, records []observe.Change) (dots [][4]float32, links [][6]float32) {
-	transform := w.schema.TransformFields(recordType)
+// plot returns a [recordType]'s points and links, for some records of a type.
+func (s *scene) plot(recordType int, records []observe.Change) (dots [][4]float32, links [][6]float32) {
+	transform := s.schema.TransformFields(recordType)
 	if transform == nil {
-		return points(placeOf(&w.schema.Describe().Records[recordType]), records), nil
+		return s.points(placeOf(&s.schema.Describe().Records[recordType]), records), nil
 	}
 	for _, record := range records {
-		place, found := w.locate(record.ID)
+		place, found := s.locate(record.ID)
 		if !found {
 			continue
 		}
 		dots = append(dots, [4]float32{float32(record.Owner), coordinate(place[0]), coordinate(place[1]), coordinate(place[2])})
-		if base, isAttached := w.locate(parentOf(transform, &record)); isAttached {
+		if base, isAttached := s.locate(parentOf(transform, &record)); isAttached {
 			var link [6]float32
 			for axis := range place {
 				link[axis], link[3+axis] = coordinate(place[axis]), coordinate(base[axis])
@@ -34,9 +34,13 @@ func (w *world) plot(recordType int, records []observe.Change) (dots [][4]float3
 }
 
 // locate returns a record's position in the world. A large world's records take turns to be reported, so an ancestor may be missing.
-func (w *world) locate(id uint64) (position [3]float64, found bool) {
-	transform, found := w.schema.Locate(replication.RecordID(id), func(id replication.RecordID) []byte {
-		return w.records[id.Type()][uint64(id)].Row
+func (s *scene) locate(id uint64) (position [3]float64, found bool) {
+	transform, found := s.schema.Locate(replication.RecordID(id), func(id replication.RecordID) []byte {
+		record, isHeld := s.records[id.Type()][uint64(id)]
+		if fields := s.schema.TransformFields(id.Type()); !isHeld || fields == nil || s.whyUnknown(&record, fields.Position.Field) != "" {
+			return nil
+		}
+		return record.Row
 	})
 	return transform.Position, found
 }
@@ -48,18 +52,21 @@ func parentOf(transform *replication.TransformFields, record *observe.Change) ui
 	return little.Uint64(record.Row[transform.Parent.Offset:])
 }
 
-// attachmentCells returns a record's parent, and its position in the world, as they are listed.
-func (w *world) attachmentCells(transform *replication.TransformFields, record *observe.Change) []string {
+func (s *scene) parentCell(transform *replication.TransformFields, record *observe.Change) cell {
 	parent := parentOf(transform, record)
-	cells := []string{formatID(parent), "unknown"}
-	types := w.schema.Describe().Records
+	types := s.schema.Describe().Records
 	if t := replication.RecordID(parent).Type(); parent != 0 && t < len(types) {
-		cells[0] = types[t].Name + " " + cells[0]
+		return text(types[t].Name + " " + formatID(parent))
 	}
-	if place, found := w.locate(record.ID); found {
-		cells[1] = series(transform.Position.Type.Count, func(axis int) string { return formatNumber(place[axis]) })
+	return text(formatID(parent))
+}
+
+func (s *scene) placeCell(transform *replication.TransformFields, record *observe.Change) cell {
+	place, found := s.locate(record.ID)
+	if !found {
+		return remark("unknown")
 	}
-	return cells
+	return text(series(transform.Position.Type.Count, func(axis int) string { return formatNumber(place[axis]) }))
 }
 
 // coordinate returns a number for the map, or 0 for one that JSON could not carry as a float32.
@@ -70,8 +77,11 @@ func coordinate(x float64) float32 {
 	return 0
 }
 
-func points(place *replication.Leaf, records []observe.Change) (points [][4]float32) {
+func (s *scene) points(place *replication.Leaf, records []observe.Change) (points [][4]float32) {
 	for i := 0; place != nil && i < len(records); i++ {
+		if s.whyUnknown(&records[i], place.Field) != "" {
+			continue
+		}
 		point := [4]float32{float32(records[i].Owner)}
 		for axis := range place.Type.Count {
 			point[1+axis] = coordinate(floatAt(place.Type, records[i].Row[place.Offset:], axis))

@@ -87,16 +87,15 @@ func newRiver(t *testing.T) *river {
 func TestAttachedRecordsAreShownInTheWorldLiveAndInARecording(t *testing.T) {
 	r := newRiver(t)
 	played := play(t, r.file.Bytes())
-	require.Equal(t, "4.00, 3.00", must(played.screen(&query{})).Rows[1][6])
+	require.Equal(t, "4.00, 3.00", must(played.screen(ask(""))).Records.texts("in the world")[1])
 
-	for _, s := range []*screen{r.observer.world.screen(&query{}), must(played.screen(&query{millis: 1 << 40}))} {
-		require.Equal(t, []string{"attached to", "in the world"}, s.Columns[5:])
-		require.Equal(t, []string{fmt.Sprint("Raft ", uint64(r.raft)), "100.00, 54.00"}, s.Rows[0][5:])
-		require.Equal(t, []string{fmt.Sprint("Crate ", uint64(r.lower)), "97.00, 54.00"}, s.Rows[1][5:])
-		require.InDeltaSlice(t, []float32{-1, 97, 54, 0}, s.Tables[0].Points[1][:], 0.01)
-		require.InDeltaSlice(t, []float32{97, 54, 0, 100, 54, 0}, s.Tables[0].Links[1][:], 0.01)
-		require.Equal(t, [][4]float32{{-1, 100, 50, 0}}, s.Tables[1].Points)
-		require.Empty(t, s.Tables[1].Links)
+	for _, s := range []*screen{must(r.observer.screen(ask(""))), must(played.screen(ask("millis=99000")))} {
+		require.Equal(t, []string{fmt.Sprint("Raft ", uint64(r.raft)), fmt.Sprint("Crate ", uint64(r.lower))}, s.Records.texts("attached to"))
+		require.Equal(t, []string{"100.00, 54.00", "97.00, 54.00"}, s.Records.texts("in the world"))
+		require.InDeltaSlice(t, []float32{-1, 97, 54, 0}, s.Types[0].Points[1][:], 0.01)
+		require.InDeltaSlice(t, []float32{97, 54, 0, 100, 54, 0}, s.Types[0].Links[1][:], 0.01)
+		require.Equal(t, [][4]float32{{-1, 100, 50, 0}}, s.Types[1].Points)
+		require.Empty(t, s.Types[1].Links)
 	}
 }
 
@@ -105,10 +104,10 @@ func TestARecordWhoseAncestorIsUnknownIsOffTheMap(t *testing.T) {
 	w := r.observer.world
 	for _, base := range []replication.RecordID{r.raft + 1, r.upper, math.MaxUint64} { // not reported, a cycle, and of no type
 		row := replication.BytesOf(&piece{Base: base})
-		require.NoError(t, w.apply(observe.Report{Changes: []observe.Change{{ID: uint64(r.lower), Row: row}}}))
-		s := w.screen(&query{})
-		require.Empty(t, s.Tables[0].Points)
-		require.Equal(t, "unknown", s.Rows[1][6])
+		require.NoError(t, w.apply(observe.Report{View: observe.Everything, Changes: []observe.Change{{ID: uint64(r.lower), Row: row}}}))
+		s := w.screen(ask(""), observe.Everything)
+		require.Empty(t, s.Types[0].Points)
+		require.Equal(t, "unknown", s.Records.texts("in the world")[1])
 		must(json.Marshal(s))
 	}
 }
@@ -119,7 +118,7 @@ func TestThePageDrawsALineFromARecordToItsParent(t *testing.T) {
 	defer server.Close()
 	p := pagetest.Open(t, server.URL)
 
-	p.Await(shows("rows", "97.00, 54.00") + " && " + shows("columns", "attached to"))
+	p.Await(shows("records", "97.00, 54.00") + " && " + shows("records", "attached to"))
 	// The three dots have under 100 pixels in all, so the rest of a crate's blue is the lines.
 	require.True(t, p.Holds(`map.getContext('2d').getImageData(0, 0, map.width, map.height).data.filter((x, i) => i % 4 === 2 && x > 0xf0).length > 200`))
 	p.Photograph("inspector-attached")

@@ -13,10 +13,11 @@ import (
 
 // playback shows a recording at any moment. A session plays its records, as a game's would, and its notes have the statistics.
 type playback struct {
-	name   string
-	length time.Duration
-	isCut  bool
-	notes  []recording.Note
+	name        string
+	length      time.Duration
+	isCut       bool
+	notes       []recording.Note
+	corrections []recording.Corrections
 
 	mutex   sync.Mutex
 	session *replication.Session
@@ -38,8 +39,13 @@ func newPlayback(name string, r *recording.Opened, schema *replication.Schema) (
 			return nil, err
 		}
 		p.notes = recording.Notes(r.Recording) // their totals go by this schema's indexes
+		p.corrections = recording.CorrectionNotes(r.Recording)
 	}
 	p.world = worldOf(schema)
+	if notes := recording.Notes(r.Recording); len(notes) > 0 {
+		first, err := notes[0].Report(schema)
+		p.world.mayHide = err != nil || first.View != observe.Everything
+	}
 	p.session, err = replication.NewSession(schema, &replication.Config{Mode: replication.ModePlayback}, 0)
 	if err != nil {
 		return nil, err
@@ -66,17 +72,17 @@ func (p *playback) seek(to time.Duration) error {
 	for _, more := p.session.Poll(); more; _, more = p.session.Poll() {
 		continue // the tables say all that the page needs
 	}
-	scene := &observe.Report{View: observe.Everything, MaxClients: p.session.MaxClients()}
-	scene.Level, scene.LevelName = p.session.Level()
+	heading := &observe.Report{View: observe.Everything, MaxClients: p.session.MaxClients()}
+	heading.Level, heading.LevelName = p.session.Level()
 	for step, due := p.session.Tick(); due; step, due = p.session.Tick() {
-		scene.Tick = uint64(step.Tick)
+		heading.Tick = uint64(step.Tick)
 	}
-	p.world.last = scene
+	p.world.last = heading
 	p.takeRecords()
 
 	status, err := p.session.Playback()
 	if err == nil {
-		err = p.takeReports(status.Position)
+		err = errors.Join(p.takeReports(status.Position), p.takeCorrections(status.Position))
 	}
 	if err == nil {
 		p.position = to
@@ -129,17 +135,34 @@ func (p *playback) takeReports(at time.Duration) error {
 	return nil
 }
 
+// takeCorrections gives the world those of the minute up to a time.
+func (p *playback) takeCorrections(at time.Duration) error {
+	clear(p.world.corrections)
+	first := sort.Search(len(p.corrections), func(i int) bool { return p.corrections[i].Time > at-pastMillis*time.Millisecond })
+	for i := first; i < len(p.corrections) && p.corrections[i].Time <= at; i++ {
+		corrections, err := p.corrections[i].Read()
+		if err != nil {
+			return err
+		}
+		// Several notes can have one time, so their indexes stand in for their times.
+		if err := p.world.corrections.add(p.world.schema, time.Duration(i), corrections); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (p *playback) lengthMillis() uint64 {
 	return uint64(p.length.Round(time.Millisecond).Milliseconds())
 }
 
-func (p *playback) screen(q *query) (*screen, error) {
+func (p *playback) screen(q query) (*screen, error) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if err := p.seek(time.Duration(min(q.millis, p.lengthMillis())) * time.Millisecond); err != nil {
+	if err := p.seek(time.Duration(min(q.millis(), p.lengthMillis())) * time.Millisecond); err != nil {
 		return nil, err
 	}
-	s := p.world.screen(q)
+	s := p.world.screen(q, p.world.last.View)
 	s.Source = p.name
 	s.Length = new(p.lengthMillis())
 	s.HasOnlyRecords = len(p.notes) == 0

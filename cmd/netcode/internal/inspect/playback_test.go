@@ -59,20 +59,20 @@ func TestSeekingAnywhereGivesWhatWasSeenThen(t *testing.T) {
 		require.Equal(t, seen[index], p.world.everything(), index)
 		require.Equal(t, reports[index], *p.world.last, index)
 	}
-	require.Len(t, must(p.screen(&query{millis: 30_000})).Connections[0].RTT, pastMillis/sampleMillis)
+	require.Len(t, must(p.screen(ask("millis=30000"))).Connections.Rows[0].Cells[3].Past, 31)
 }
 
 func TestAGamesOwnRecordingIsShown(t *testing.T) {
 	h, data := recordInGame(t)
 	p := play(t, data)
-	first := must(p.screen(&query{filter: "osprey"}))
-	last := must(p.screen(&query{millis: 1 << 40, filter: "osprey"}))
-	require.Equal(t, []any{true, "", 16, 400}, []any{last.HasOnlyRecords, last.Problem, last.MaxClients, last.Tables[1].Count})
+	first := must(p.screen(ask("records.filter=osprey")))
+	last := must(p.screen(ask("millis=99000&records.filter=osprey")))
+	require.Equal(t, []any{true, "", 16, 400}, []any{last.HasOnlyRecords, last.Problem, last.MaxClients, last.Types[1].Count})
 	require.InDelta(t, 2000, *last.Length, 100)
 	require.Equal(t, *last.Length/50, last.Tick-first.Tick)
 	require.InDelta(t, h.observer.world.last.Tick, last.Tick, 3)
-	require.Equal(t, []string{"slot 3", "355", "pirates"}, []string{last.Rows[0][1], last.Rows[0][5], last.Rows[0][6]})
-	require.NotEqual(t, first.Rows[0][2], last.Rows[0][2], "the ship has sailed")
+	require.Equal(t, []string{"slot 3", "355", "pirates"}, last.Records.first("owner", "gold", "crew"))
+	require.NotEqual(t, first.Records.first("position"), last.Records.first("position"), "the ship has sailed")
 }
 
 func TestAClipIsShownUnderASchemaThatIsGiven(t *testing.T) {
@@ -100,10 +100,12 @@ func TestAClipIsShownUnderASchemaThatIsGiven(t *testing.T) {
 // version2.rec is the harbour as "netcode record" wrote it.
 func TestTheFixtureOfEachVersionOpens(t *testing.T) {
 	for _, name := range []string{"testdata/version1.rec", "testdata/version2.rec"} {
-		s := must(play(t, must(os.ReadFile(name))).screen(&query{millis: 1 << 40, filter: "osprey"}))
-		require.Equal(t, []any{"harbour", "", 8, 400, 1}, []any{s.Game, s.Problem, len(s.Connections), s.Tables[1].Count, s.Matches}, name)
-		require.Equal(t, []string{"slot 3", "355", "pirates"}, []string{s.Rows[0][1], s.Rows[0][5], s.Rows[0][6]}, name)
-		require.NotEmpty(t, s.Types, name)
+		s := must(play(t, must(os.ReadFile(name))).screen(ask("millis=99000&records.filter=osprey")))
+		require.Equal(t, []any{"harbour", "", 8, 400, 1}, []any{s.Game, s.Problem, s.Connections.Matches, s.Types[1].Count, s.Records.Matches}, name)
+		require.Equal(t, []string{"slot 3", "355", "pirates"}, s.Records.first("owner", "gold", "crew"), name)
+		require.Subset(t, s.Traffic.Parts.texts("Part"), []string{"Ship", "Shoal"}, name)
+		require.Contains(t, s.Traffic.Summary, "estimated", name)
+		require.Equal(t, []string{"unknown"}, s.Connections.first("Corrections"), name)
 	}
 }
 
@@ -139,8 +141,8 @@ records:
 		Far         float64
 	}{1, [2]pair{{true, 9}}, 1, 5, [2]int32{-1, 2}, 2, [3]byte{0xa, 0xb}, 1e20}
 	shown := func(row []byte) []string {
-		require.NoError(t, w.apply(observe.Report{Changes: []observe.Change{{ID: 1, Owner: -1, Row: row}}}))
-		return w.screen(&query{}).Rows[0][1:]
+		require.NoError(t, w.apply(observe.Report{View: observe.Everything, Changes: []observe.Change{{ID: 1, Owner: -1, Row: row}}}))
+		return w.screen(ask(""), observe.Everything).Records.first("owner", "pairs", "mood", "marks", "counts", "blob", "far")
 	}
 	require.Equal(t, []string{"server", "[{on: true, to: 9}]", "cross", "red | blue", "[-1, 2]", "0a, 0b", "1e+20"}, shown(replication.BytesOf(&row)))
 	require.Equal(t, []string{"?", "red | green | blue", "[-1, -1]", "ff, ff, ff", "NaN"}, shown(bytes.Repeat([]byte{0xff}, len(replication.BytesOf(&row))))[2:])

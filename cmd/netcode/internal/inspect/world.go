@@ -1,9 +1,7 @@
 package inspect
 
 import (
-	"fmt"
-	"maps"
-	"slices"
+	"time"
 
 	"github.com/libnetcode/libnetcode/internal/observe"
 	"github.com/libnetcode/libnetcode/replication"
@@ -11,17 +9,19 @@ import (
 
 // The charts show so much of the past, with a sample so often.
 const (
-	pastMillis   = 20_000
-	sampleMillis = 500
+	pastMillis   = 60_000
+	sampleMillis = 1000
 )
 
 // world is the server's state, built by applying its reports in order.
 type world struct {
-	schema  *replication.Schema
-	records []map[uint64]observe.Change // by type
-	// These reports have no changes, and never change. The oldest sample is first.
-	last    *observe.Report
-	samples []*observe.Report
+	// scene is the reports' own view, and others is their further views, by player slot.
+	*scene
+	others map[int]*scene
+	// These reports have only statistics, and never change. The oldest sample is first.
+	last        *observe.Report
+	samples     []*observe.Report
+	corrections correctionLog
 }
 
 func newWorld(text []byte) (*world, error) {
@@ -33,45 +33,52 @@ func newWorld(text []byte) (*world, error) {
 }
 
 func worldOf(schema *replication.Schema) *world {
-	w := &world{schema: schema, last: &observe.Report{View: observe.Everything}}
-	for range schema.Describe().Records {
-		w.records = append(w.records, map[uint64]observe.Change{})
-	}
-	return w
+	return &world{scene: newScene(schema), last: &observe.Report{View: observe.Everything}, corrections: correctionLog{}}
 }
 
 func (w *world) apply(report observe.Report) error {
-	types := w.schema.Describe().Records
-	for _, change := range report.Changes {
-		t := replication.RecordID(change.ID).Type()
-		switch {
-		case t >= len(types) || (change.Row != nil && len(change.Row) != types[t].Size):
-			return fmt.Errorf("record %d does not fit the schema", change.ID)
-		case change.Row == nil:
-			delete(w.records[t], change.ID)
-		default:
-			w.records[t][change.ID] = change
+	if err := w.change(report.Changes); err != nil {
+		return err
+	}
+	others := map[int]*scene{}
+	for _, view := range report.Others {
+		others[view.Slot] = w.others[view.Slot]
+		if others[view.Slot] == nil {
+			others[view.Slot] = newScene(w.schema)
+		}
+		if err := others[view.Slot].change(view.Changes); err != nil {
+			return err
 		}
 	}
+	w.others = others
+	now := time.Duration(report.Millis) * time.Millisecond
+	w.corrections.forgetUpTo(now - pastMillis*time.Millisecond)
+	if err := w.corrections.add(w.schema, now, report.Corrections); err != nil {
+		return err
+	}
+
 	report.Changes = nil
+	report.Others = nil
+	report.Corrections = nil
 	w.last = &report
-	if len(w.samples) == 0 || report.Millis-w.samples[len(w.samples)-1].Millis >= sampleMillis {
-		w.samples = append(w.samples[max(0, len(w.samples)-pastMillis/sampleMillis):], w.last)
+	if len(w.samples) == 0 || report.Millis/sampleMillis != w.samples[len(w.samples)-1].Millis/sampleMillis {
+		w.samples = append(w.samples, w.last)
+	}
+	for len(w.samples) > 2 && report.Millis/sampleMillis-w.samples[0].Millis/sampleMillis > pastMillis/sampleMillis {
+		w.samples = w.samples[1:]
 	}
 	return nil
 }
 
-// ofType returns a type's records in order.
-func (w *world) ofType(recordType int) (records []observe.Change) {
-	for _, id := range slices.Sorted(maps.Keys(w.records[recordType])) {
-		records = append(records, w.records[recordType][id])
+// recent returns the sample from which present rates are measured, which is at least one interval old if any is.
+func (w *world) recent() *observe.Report {
+	if len(w.samples) == 0 {
+		return w.last
 	}
-	return records
+	return w.samples[max(0, len(w.samples)-2)]
 }
 
-func (w *world) everything() (records []observe.Change) {
-	for i := range w.records {
-		records = append(records, w.ofType(i)...)
-	}
-	return records
+// perSecond returns how fast a total has grown between two reports.
+func perSecond(growth float64, from, to *observe.Report) float64 {
+	return max(growth, 0) * 1000 / float64(max(to.Millis-from.Millis, 1))
 }

@@ -1,91 +1,78 @@
-// Draws the page's charts and its map.
-import { element } from "/common/page.js";
+// Draws the page's charts.
 
 const colours = ["#5aa9ff", "#58d6a0", "#f2c14e", "#ff7b72", "#c792ea", "#7fdbe6", "#f78fb3", "#b5cf6b"];
+const faint = "#66718a";
 export const colourOf = (index) => colours[index % colours.length];
 
-// A line through some values, from zero up to the highest of them or to a least height.
-export function sparkline(values, colour, least) {
-  const canvas = element("canvas", { width: 52, height: 16 });
+// Clears a canvas, and gives it the screen's own pixels.
+export function prepare(canvas, size = [canvas.clientWidth, canvas.clientHeight]) {
+  [canvas.width, canvas.height] = size.map((length) => length * devicePixelRatio);
   const pen = canvas.getContext("2d");
-  const top = 1.2 * Math.max(least, ...values);
-  values.forEach((value, i) => pen.lineTo((i / Math.max(1, values.length - 1)) * 52, 15.5 - (value / top) * 15));
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.font = "11px system-ui";
+  return { pen, size };
+}
+
+// A line through some values, from zero up to the highest of them.
+export function drawSparkline(canvas, values, colour) {
+  const [width, height] = [44, 16];
+  const { pen } = prepare(canvas, [width, height]);
+  const top = 1.2 * Math.max(1, ...values);
+  values.forEach((value, i) => pen.lineTo((i / Math.max(1, values.length - 1)) * width, height - 0.5 - (value / top) * (height - 1)));
   pen.strokeStyle = colour;
   pen.stroke();
-  pen.lineTo(52, 16);
-  pen.lineTo(0, 16);
+  pen.lineTo(width, height);
+  pen.lineTo(0, height);
   pen.fillStyle = `${colour}28`;
   pen.fill();
-  return canvas;
 }
 
-// A bar for each figure, of which the first is the largest.
-export function bars(figures, format) {
-  if (!figures?.length) return [element("div", { className: "faint" }, "None")];
-  return figures.map(({ Name, Value }) => {
-    const bar = element("div", { className: "bar" }, element("span", {}, Name), element("span", { className: "number" }, format(Value)));
-    bar.style.setProperty("--share", `${(100 * Value) / figures[0].Value}%`);
-    return bar;
-  });
-}
+const formatSpeed = (bytes) => (bytes < 1e3 ? `${bytes} B/s` : bytes < 1e6 ? `${bytes / 1e3} kB/s` : `${bytes / 1e6} MB/s`);
 
-// A map's bounds only grow, so that it holds still when the view changes.
-export class Ground {
-  low = [Infinity, Infinity];
-  high = [-Infinity, -Infinity];
+// Stacks the bands of the last minute. A band keeps its colour for as long as it is on the chart.
+export class Chart {
+  #colours = new Map();
 
-  draw(canvas, tables, axes, view) {
-    const placed = tables.map((table) => (table.Points ?? []).map((point) => [point[axes[0]], point[axes[1]], point[0]]));
-    for (const point of placed.flat()) {
-      this.low = this.low.map((low, axis) => Math.min(low, point[axis]));
-      this.high = this.high.map((high, axis) => Math.max(high, point[axis]));
-    }
-    const size = [canvas.clientWidth, canvas.clientHeight];
-    [canvas.width, canvas.height] = size.map((length) => length * devicePixelRatio);
-    const pen = canvas.getContext("2d");
-    pen.scale(devicePixelRatio, devicePixelRatio);
-    pen.font = "11px system-ui";
-    if (this.low[0] === Infinity) {
-      pen.fillStyle = "#8b96a8";
-      pen.fillText("No record has a transform, a spatial field, or a vector named position.", 0, 20);
-      return;
-    }
-
-    const scale = Math.min(...size.map((length, axis) => (length - 30) / Math.max(1, this.high[axis] - this.low[axis])));
-    const pixel = (value, axis) => size[axis] / 2 + (value - (this.low[axis] + this.high[axis]) / 2) * (axis ? -scale : scale);
-    this.rule(pen, size, scale, pixel);
-    tables.forEach((table, type) => {
-      pen.beginPath();
-      for (const link of table.Links ?? []) {
-        pen.moveTo(pixel(link[axes[0] - 1], 0), pixel(link[axes[1] - 1], 1));
-        pen.lineTo(pixel(link[Number(axes[0]) + 2], 0), pixel(link[Number(axes[1]) + 2], 1));
-      }
-      pen.strokeStyle = `${colourOf(type)}80`;
-      pen.stroke();
-    });
-    placed.forEach((points, type) => {
-      for (const [x, y, owner] of points) {
-        pen.beginPath();
-        pen.arc(pixel(x, 0), pixel(y, 1), owner < 0 ? 2 : 4, 0, 2 * Math.PI);
-        pen.fillStyle = owner >= 0 && owner === view ? "#fff" : colourOf(type);
-        pen.fill();
-        if (owner >= 0 && points.length <= 64) pen.fillText(owner, pixel(x, 0) + 6, pixel(y, 1) - 4);
-      }
-    });
+  colourOf(name) {
+    return this.#colours.get(name) ?? faint;
   }
 
-  rule(pen, size, scale, pixel) {
-    const step = 10 ** Math.floor(Math.log10(400 / scale)) / 2;
-    for (const axis of [0, 1]) {
-      const middle = Math.round((this.low[axis] + this.high[axis]) / 2 / step);
-      for (let line = -40; line <= 40; line++) {
-        const value = (middle + line) * step;
-        const at = Math.round(pixel(value, axis));
-        pen.fillStyle = "#252c38";
-        pen.fillRect(...(axis ? [0, at, size[0], 1] : [at, 0, 1, size[1]]));
-        pen.fillStyle = "#66718a";
-        if ((middle + line) % 2 === 0) pen.fillText(Number(value.toPrecision(6)), ...(axis ? [2, at - 3] : [at + 3, size[1] - 3]));
-      }
+  draw(canvas, { Bands, Ages }) {
+    this.#giveColours(Bands.map((band) => band.Name).filter(Boolean));
+    const { pen, size: [width, height] } = prepare(canvas);
+    const [left, bottom, seconds] = [58, height - 18, 60];
+    const highest = Math.max(10, ...Ages.map((_, i) => Bands.reduce((sum, band) => sum + band.Rates[i], 0)));
+    const power = 10 ** Math.floor(Math.log10(highest / 5));
+    const step = [1, 2, 5, 10].map((factor) => factor * power).find((step) => highest / step <= 5);
+    const top = Math.ceil(highest / step) * step;
+    const x = (age) => width - (Math.min(age, seconds) / seconds) * (width - left);
+    const y = (rate) => bottom - (rate / top) * (bottom - 8);
+
+    pen.textAlign = "right";
+    for (let rate = 0; rate <= top; rate += step) {
+      pen.fillStyle = "#252c38";
+      pen.fillRect(left, Math.round(y(rate)), width, 1);
+      pen.fillStyle = "#8b96a8";
+      pen.fillText(formatSpeed(rate), left - 6, y(rate) + 4);
+    }
+    for (const age of [0, 20, 40]) pen.fillText(age ? `${age} s ago` : "now", x(age) + (age ? 22 : 0), height - 3);
+
+    let below = Ages.map(() => 0);
+    for (const { Name, Rates } of Bands) {
+      const above = below.map((rate, i) => rate + Rates[i]);
+      pen.beginPath();
+      above.forEach((rate, i) => pen.lineTo(x(Ages[i]), y(rate)));
+      for (let i = below.length - 1; i >= 0; i--) pen.lineTo(x(Ages[i]), y(below[i]));
+      pen.fillStyle = `${this.colourOf(Name)}c0`;
+      pen.fill();
+      below = above;
+    }
+  }
+
+  #giveColours(names) {
+    this.#colours = new Map([...this.#colours].filter(([name]) => names.includes(name)));
+    for (const name of names.filter((name) => !this.#colours.has(name))) {
+      this.#colours.set(name, colours.find((colour) => ![...this.#colours.values()].includes(colour)));
     }
   }
 }

@@ -13,11 +13,12 @@ import (
 
 // playback shows a recording at any moment. A session plays its records, as a game's would, and its notes have the statistics.
 type playback struct {
-	name        string
-	length      time.Duration
-	isCut       bool
-	notes       []recording.Note
-	corrections []recording.Corrections
+	name   string
+	length time.Duration
+	// isOfView is whether an observer recorded one player's view.
+	isOfView, isCut bool
+	notes           []recording.Note
+	corrections     []recording.Corrections
 
 	mutex   sync.Mutex
 	session *replication.Session
@@ -44,7 +45,7 @@ func newPlayback(name string, r *recording.Opened, schema *replication.Schema) (
 	p.world = worldOf(schema)
 	if notes := recording.Notes(r.Recording); len(notes) > 0 {
 		first, err := notes[0].Report(schema)
-		p.world.mayHide = err != nil || first.View != observe.Everything
+		p.isOfView = err != nil || first.View != observe.Everything
 	}
 	p.session, err = replication.NewSession(schema, &replication.Config{Mode: replication.ModePlayback}, 0)
 	if err != nil {
@@ -78,6 +79,7 @@ func (p *playback) seek(to time.Duration) error {
 		heading.Tick = uint64(step.Tick)
 	}
 	p.world.last = heading
+	p.world.mayHide = p.isOfView || p.session.ClientIndex() >= 0
 	p.takeRecords()
 
 	status, err := p.session.Playback()

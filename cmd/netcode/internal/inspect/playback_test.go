@@ -75,6 +75,16 @@ func TestAGamesOwnRecordingIsShown(t *testing.T) {
 	require.NotEqual(t, first.Records.first("position"), last.Records.first("position"), "the ship has sailed")
 }
 
+func TestAClientsOwnRecordingDoesNotPassOffAHiddenFieldAsZero(t *testing.T) {
+	h := newHarbour(t)
+	require.NoError(t, h.server.SetPlayerVisibility(0, h.server.Table(0).IDs[1], replication.VisibilityIncluded))
+	var file bytes.Buffer
+	require.NoError(t, h.clients[0].StartRecording(&file))
+	h.run(time.Second)
+	require.NoError(t, h.clients[0].StopRecording())
+	require.Equal(t, []string{"100", "hidden, or its default"}, must(play(t, file.Bytes()).screen(ask("millis=99000"))).Records.texts("gold")[:2])
+}
+
 func TestAClipIsShownUnderASchemaThatIsGiven(t *testing.T) {
 	schema := must(replication.ParseSchema("", []byte(riverSchema)))
 	game := must(replication.NewSession(schema, &replication.Config{ClipHistory: time.Second}, 0))

@@ -18,7 +18,7 @@ const maxPoints = 20_000
 type scene struct {
 	schema  *replication.Schema
 	records []map[uint64]observe.Change // by type
-	// mayHide is set for a recording of a player's view, which has a field's default without saying whether the field is hidden.
+	// mayHide is set for a recording of what one player saw, which has a field's default without saying whether the field is hidden.
 	mayHide bool
 }
 

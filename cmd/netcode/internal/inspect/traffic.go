@@ -112,7 +112,9 @@ func bandsOf(spent []spending) []band {
 }
 
 func (w *world) summarise(b *breakdown, bytesPerSecond float64) string {
-	if len(w.last.UseSent) == 0 {
+	if len(w.samples) == 0 {
+		return ""
+	} else if len(w.last.UseSent) == 0 {
 		return speed(bytesPerSecond).Text + ", as an older server estimated it"
 	}
 	all := func(r *observe.Report) float64 { return sumOf(byUse(nil, b.flowOf(r))) }

@@ -42,13 +42,12 @@ func TestTheSharedSocketReadsOnAfterTheErrorsThatWindowsGives(t *testing.T) {
 	require.ErrorIs(t, err, net.ErrClosed)
 }
 
-// On Windows and under Wine, each of these datagrams makes a read fail.
-func TestPeersOutliveOversizedAndUndeliverableDatagrams(t *testing.T) {
+// On Windows, each of these datagrams makes a read fail.
+func TestPeersOutliveOversizedDatagrams(t *testing.T) {
 	t.Parallel()
 	server := listen(t)
-	address := server.LocalAddr().(*net.UDPAddr)
-	g := start(t, address, "")
-	c := newCaller(t).connect(g, address.String())
+	g := start(t, server.LocalAddr(), "")
+	c := newCaller(t).connect(g, server.LocalAddr().String())
 	c.say("ping")
 	_, from := read(t, server)
 
@@ -56,6 +55,19 @@ func TestPeersOutliveOversizedAndUndeliverableDatagrams(t *testing.T) {
 	write(t, listen(t), oversized, net.UDPAddrFromAddrPort(netip.MustParseAddrPort(g.UDP)))
 	write(t, server, oversized, from)
 	g.awaitMetric(`dropped_total{reason="too_large"}`, 1)
+	write(t, server, "pong", from)
+	require.Equal(t, "pong", await(t, c.heard))
+	newCaller(t).connect(g, server.LocalAddr().String())
+}
+
+func TestAPeerOutlivesADatagramThatItsServerMisses(t *testing.T) {
+	t.Parallel()
+	server := listen(t)
+	address := server.LocalAddr().(*net.UDPAddr)
+	g := start(t, address, "")
+	c := newCaller(t).connect(g, address.String())
+	c.say("ping")
+	_, from := read(t, server)
 
 	require.NoError(t, server.Close())
 	c.say("to a server that is restarting")
@@ -65,5 +77,4 @@ func TestPeersOutliveOversizedAndUndeliverableDatagrams(t *testing.T) {
 	t.Cleanup(func() { _ = server.Close() })
 	write(t, server, "pong", from)
 	require.Equal(t, "pong", await(t, c.heard))
-	newCaller(t).connect(g, address.String())
 }

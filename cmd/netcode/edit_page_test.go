@@ -37,8 +37,7 @@ func openEditor(t *testing.T, name, text string) editor {
 	})
 	url, err := bufio.NewReader(printed).ReadString('\n')
 	require.NoError(t, err)
-	// Firefox gives its first tab no focus, and without that a box does not notice when it is left.
-	e := editor{pagetest.Open(t, "about:blank").NewTab(strings.TrimSpace(url)), t, name}
+	e := editor{pagetest.Open(t, strings.TrimSpace(url)), t, name}
 	e.settle()
 	return e
 }

@@ -18,21 +18,14 @@ type Page struct {
 
 // Open starts a browser and loads a URL. The test is skipped under -short. Without the browser it is also skipped, and under CI fails.
 func Open(t *testing.T, url string) *Page {
-	c := startBrowser(t)
-	var tree struct{ Contexts []struct{ Context string } }
-	c.call("browsingContext.getTree", object{}, &tree)
-	return c.load(tree.Contexts[0].Context, url)
+	return startBrowser(t).NewTab(url) // the tab that Firefox starts with never has the focus
 }
 
-// NewTab loads a URL in another tab of the same window, which hides this one.
-func (p *Page) NewTab(url string) *Page {
+// NewTab loads a URL in another tab, which hides the one that was in front.
+func (c *connection) NewTab(url string) *Page {
 	var created struct{ Context string }
-	p.call("browsingContext.create", object{"type": "tab", "referenceContext": p.tab}, &created)
-	return p.load(created.Context, url)
-}
-
-func (c *connection) load(tab, url string) *Page {
-	p := &Page{c, tab}
+	c.call("browsingContext.create", object{"type": "tab"}, &created)
+	p := &Page{c, created.Context}
 	p.Show()
 	p.Resize(1400, 900)
 	p.Go(url)

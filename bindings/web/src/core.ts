@@ -40,11 +40,22 @@ async function compile(url: string | URL): Promise<WebAssembly.Module> {
   });
 }
 
+/** Finds the module that comes with the package. */
+async function locateBundled(): Promise<string | URL> {
+  const vite = (import.meta as { env?: { DEV?: boolean; BASE_URL?: string } }).env;
+  if (!vite?.DEV || !vite.BASE_URL) return new URL("./netcode.wasm", import.meta.url);
+  // Vite's development server moves this code to its cache and leaves the module behind, so ask it where that is.
+  const asset = `${vite.BASE_URL}@id/libnetcode/netcode.wasm?url`;
+  return ((await import(/* @vite-ignore */ /* webpackIgnore: true */ asset)) as { default: string }).default;
+}
+
 function compileBundled(): Promise<WebAssembly.Module> {
-  return (bundled ??= compile(new URL("./netcode.wasm", import.meta.url)).catch((error: unknown) => {
-    bundled = undefined; // the next session tries again
-    throw error;
-  }));
+  return (bundled ??= locateBundled()
+    .then(compile)
+    .catch((error: unknown) => {
+      bundled = undefined; // the next session tries again
+      throw error;
+    }));
 }
 
 export class Core {

@@ -18,6 +18,9 @@ foreach(name saves replays migration)
 endforeach()
 
 add_subdirectory(manual)
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(released)
+endif()
 
 # netcode_bits.h needs no library. It gives the same bits as C++, and with the options that loosen floating point.
 configure_file(test_bits.c test_bits_cxx.cpp COPYONLY)

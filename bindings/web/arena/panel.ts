@@ -6,7 +6,8 @@ import type { Notice } from "./notices.js";
 import { type Arena, tally } from "./step.js";
 
 const REFRESH_INTERVAL = 500; // milliseconds
-const FIGURES = ["rtt", "lost", "received", "corrections", "records"];
+const FIGURES = ["transport", "rtt", "lost", "received", "corrections", "records"];
+const TRANSPORTS = { webrtc: "WebRTC", websocket: "WebSocket" };
 
 export class Panel {
   readonly #latency = element("latency", HTMLInputElement);
@@ -63,6 +64,7 @@ export class Panel {
 
   #showFigures(session: Arena, now: number): void {
     const stats = session.stats();
+    show("transport", session.transport ? TRANSPORTS[session.transport] : "–");
     show("rtt", `${(stats.rtt * 1000).toFixed(0)} ms`);
     show("lost", `${(stats.loss * 100).toFixed(0)}%`);
     show("received", `${(Math.max(0, stats.bytesReceived - this.#received) / (now - this.#shownAt)).toFixed(1)} kB/s`);

@@ -4,6 +4,7 @@ package gateway
 
 import (
 	"fmt"
+	"mime"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -22,6 +23,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/libnetcode/libnetcode/cmd/netcode/internal/page/pagetest"
+	"github.com/libnetcode/libnetcode/cmd/netcode/internal/serving"
 )
 
 const (
@@ -101,6 +103,7 @@ func TestPlayInChromium(t *testing.T) {
 	p := openArena(t, strings.Replace(play.url, "127.0.0.1", "localhost", 1))
 	p.Resize(800, 500) // fewer pixels make for quicker frames
 	p.Await(inFullGame)
+	p.Await(`transport.textContent.toLowerCase() === session.transport`)
 	slidersAreLabelledAndWork(t, p)
 	nothingStaysHeld(t, p)
 	fingersPlay(t, p)
@@ -291,15 +294,25 @@ func failedLoadsOfferAReload(t *testing.T, p *pagetest.Page, play *playRun) {
 
 	for _, path := range []string{"/arena.css", "/main.js", "/dist/index.js", "/dist/netcode.wasm"} {
 		t.Log("without", path)
-		serve(path, http.NotFound)
+		serve(path, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", mime.TypeByExtension(filepath.Ext(path))) // or Firefox logs an error of its own
+			w.WriteHeader(http.StatusNotFound)
+		})
 		awaitNotice(p, "The game could not be loaded")
 		require.True(t, p.Holds(canReload), path)
 	}
 	p.Photograph("play-failed")
 
-	// The backend does not know this page's origin.
-	serve("/none", http.NotFound)
+	// This also stands in for the backend.
+	serve("/services.json", func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost {
+			serving.Refuse(w, http.StatusServiceUnavailable, "no_server", "no server is ready", 0)
+		} else {
+			serving.Send(w, "application/json", []byte(`{"tokens": "/services.json", "gateway": "/unused"}`))
+		}
+	})
 	awaitNotice(p, "The backend has not let you in")
+	require.Equal(t, "no server is ready", p.Text(`detail.textContent`))
 }
 
 func refusalsToStartAreExplained(t *testing.T) {

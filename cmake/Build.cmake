@@ -29,7 +29,7 @@ if(NETCODE_ICE)
   set(go_tags -tags netcode_library,${go_size_tags},netcode_ice)
 endif()
 netcode_quote(cgo_compiler ${netcode_cc})
-netcode_quote(cgo_flags -O2 -g ${netcode_target_flags} ${netcode_check_flags})
+netcode_quote(cgo_flags -O2 -g ${size_c_flags} ${netcode_target_flags} ${netcode_check_flags})
 set(with_cgo "${CMAKE_COMMAND}" -E env ${netcode_go_target} CGO_ENABLED=1 "CC=${cgo_compiler}"
   "CGO_CFLAGS=${cgo_flags}" "CGO_LDFLAGS=${cgo_flags}")
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/bin" "${PROJECT_BINARY_DIR}/lib" "${PROJECT_BINARY_DIR}/go")

@@ -4,6 +4,7 @@
 #   go_size_env      the environment of go build
 #   go_size_ldflags  for Go's linker
 #   go_size_tags     build tags
+#   size_c_flags     for the C compiler
 #   size_link_flags  for the C linker, when it links the shared library
 #   go_yaml_overlay  the option that goes with the tag netcode_yaml_parser_only
 #
@@ -69,6 +70,12 @@ endif()
 
 # Go would pad each function to a multiple of 32 bytes on x86-64, and of 16 on arm64.
 set(go_size_ldflags -funcalign=4)
+
+# MinGW would link its own printf, with floating point and wide strings. The library formats only strings and ints, as Windows' does.
+set(size_c_flags)
+if(WIN32)
+  set(size_c_flags -D__USE_MINGW_ANSI_STDIO=0)
+endif()
 
 # On Linux, packing the table of relocations saves 0.57 MB. glibc reads such a table from version 2.36 on.
 set(size_link_flags)

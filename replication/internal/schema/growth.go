@@ -22,6 +22,8 @@ type earlierBounds struct {
 }
 
 // boundsAt returns the index of the entry that holds in a revision, or the number of entries if the present bounds do.
+//
+//go:noinline
 func boundsAt(earlier []earlierBounds, revision int) (index int) {
 	for index < len(earlier) && earlier[index].revision <= revision {
 		index++
@@ -193,6 +195,8 @@ func parseFallback(keys document.Mapping, t *DataType, since int) int {
 }
 
 // sinceOfElement returns the revision that added an element to an array or a list, or 0.
+//
+//go:noinline
 func (t *DataType) sinceOfElement(index int) (since int) {
 	for _, bounds := range t.earlier {
 		if index >= bounds.count {

@@ -210,6 +210,8 @@ func (l *Layout) flatten(path string, t placedType, parent int) {
 }
 
 // LeafIndex returns the index of the leaf with a path, or -1.
+//
+//go:noinline
 func (l *Layout) LeafIndex(path string) int {
 	if index, ok := l.byName[path]; ok {
 		return index

@@ -20,6 +20,8 @@ type Names struct {
 }
 
 // Original returns the oldest name, which is the same in every revision.
+//
+//go:noinline
 func (n Names) Original() string {
 	if len(n.RenamedFrom) > 0 {
 		return n.RenamedFrom[0]
@@ -51,6 +53,7 @@ func (t *DataType) FindField(name string) *Field {
 // FindValue is like [Find], for the values of an enum or flags.
 func (t *DataType) FindValue(name string) int { return t.valueNumbers[name] - 1 }
 
+//go:noinline
 func (t *DataType) setValues(values []Names) {
 	t.Values = presentNames(values)
 	t.ValueNames = values
@@ -58,6 +61,8 @@ func (t *DataType) setValues(values []Names) {
 }
 
 // numberNames maps each present and former name to one more than its item's index.
+//
+//go:noinline
 func numberNames(items []Names) map[string]int {
 	numbers := make(map[string]int, len(items))
 	for i, item := range items {
@@ -79,6 +84,7 @@ func FindEach(items []Names, names []string) []int {
 	return indexes
 }
 
+//go:noinline
 func presentNames(items []Names) (names []string) {
 	for _, item := range items {
 		names = append(names, item.Name)

@@ -81,6 +81,17 @@ void *lnc_handle_open(const struct lnc_class *class, void *object);
 /* Returns a handle's object, or NULL. On failure it sets an error that names the function, unless that is NULL. */
 void *lnc_handle_find(const struct lnc_class *class, const void *handle, const char *function);
 
+/* A thread's sole use of an object, for the length of one call. */
+struct lnc_use {
+    void *object;    /* NULL if the handle is invalid, or another thread is using the object */
+    uintptr_t *user; /* what lnc_use_end must clear. NULL in a callback's call, since the outer call clears it */
+};
+
+/* Is like lnc_handle_find, but also fails if another thread is using the object. */
+struct lnc_use lnc_use_begin(const struct lnc_class *class, const void *handle, const char *function);
+
+void lnc_use_end(const struct lnc_use *use);
+
 /* These are for a thread that does not own the object. While a handle is pinned, lnc_handle_close waits, so an object
  * that is found after the pin stays alive until the unpin. */
 void lnc_handle_pin(const void *handle);

@@ -36,7 +36,7 @@ static int send_one(struct netcode_session_t *session, struct session *s, struct
 
 int netcode_channel_send(struct netcode_session_t *session, int to, int channel, const void *data, size_t bytes,
                          const struct netcode_send_options_t *options) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s || !CHECK_BYTES(data, bytes)) return NETCODE_ERROR;
     struct lnc_message_kind kind = {.to = to, .index = channel};
     return send_one(session, s, &kind, data, bytes, options);
@@ -44,7 +44,7 @@ int netcode_channel_send(struct netcode_session_t *session, int to, int channel,
 
 int netcode_message_send(struct netcode_session_t *session, int to, int message_type, const void *fields, size_t bytes,
                          const struct netcode_send_options_t *options) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s || !CHECK_BYTES(fields, bytes)) return NETCODE_ERROR;
     struct lnc_message_kind kind = {.to = to, .typed = 1, .index = message_type};
     return send_one(session, s, &kind, fields, bytes, options);

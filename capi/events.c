@@ -47,7 +47,7 @@ void lnc_payloads_reset(struct session *s, int keep) {
 }
 
 int netcode_session_poll(struct netcode_session_t *session, struct netcode_event_t *event) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s || !CHECK_POINTER(event)) return 0;
     const struct lnc_entry *entry = lnc_buffer_peek(&s->shared.events);
     if (!entry) return 0;

@@ -7,7 +7,7 @@
 #include "session.h"
 
 void netcode_session_send(struct netcode_session_t *session) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return;
     int ok = 0;
     IN_GO(ok = lnc_go_session_send(&s->shared));
@@ -15,7 +15,7 @@ void netcode_session_send(struct netcode_session_t *session) {
 }
 
 int netcode_session_change_level(struct netcode_session_t *session, const char *name) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_session_change_level(&s->shared, (char *)name));
@@ -24,7 +24,7 @@ int netcode_session_change_level(struct netcode_session_t *session, const char *
 }
 
 int netcode_session_ready(struct netcode_session_t *session, uint64_t level) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_session_ready(&s->shared, level));
@@ -33,7 +33,7 @@ int netcode_session_ready(struct netcode_session_t *session, uint64_t level) {
 }
 
 int netcode_input_set(struct netcode_session_t *session, const void *fields, size_t bytes) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_POINTER(fields)) return 0;
     int result = 0;
@@ -43,7 +43,7 @@ int netcode_input_set(struct netcode_session_t *session, const void *fields, siz
 }
 
 int netcode_session_connect(struct netcode_session_t *session, const uint8_t *connect_token) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_POINTER(connect_token)) return 0;
     int result = 0;
@@ -53,7 +53,7 @@ int netcode_session_connect(struct netcode_session_t *session, const uint8_t *co
 }
 
 int netcode_session_connect_insecure(struct netcode_session_t *session, const char *server_address, uint64_t client_id) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_POINTER(server_address)) return 0;
     int result = 0;
@@ -63,7 +63,7 @@ int netcode_session_connect_insecure(struct netcode_session_t *session, const ch
 }
 
 int netcode_session_invite(struct netcode_session_t *session, uint64_t client_id, const char *address, const uint8_t *user_data, uint8_t *connect_token) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_POINTER(connect_token)) return 0;
     int result = 0;
@@ -73,7 +73,7 @@ int netcode_session_invite(struct netcode_session_t *session, uint64_t client_id
 }
 
 int netcode_session_disconnect(struct netcode_session_t *session) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_session_disconnect(&s->shared));
@@ -82,7 +82,7 @@ int netcode_session_disconnect(struct netcode_session_t *session) {
 }
 
 int netcode_session_shutdown(struct netcode_session_t *session, int code, const char *text, double seconds) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_session_shutdown(&s->shared, code, (char *)text, seconds));
@@ -91,7 +91,7 @@ int netcode_session_shutdown(struct netcode_session_t *session, int code, const 
 }
 
 int netcode_session_admit(struct netcode_session_t *session, uint64_t request_id) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_session_admit(&s->shared, request_id));
@@ -100,7 +100,7 @@ int netcode_session_admit(struct netcode_session_t *session, uint64_t request_id
 }
 
 int netcode_session_reject(struct netcode_session_t *session, uint64_t request_id, int code, const char *text) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_session_reject(&s->shared, request_id, code, (char *)text));
@@ -109,7 +109,7 @@ int netcode_session_reject(struct netcode_session_t *session, uint64_t request_i
 }
 
 int netcode_session_kick(struct netcode_session_t *session, int client_index, int code, const char *text) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_session_kick(&s->shared, client_index, code, (char *)text));
@@ -118,7 +118,7 @@ int netcode_session_kick(struct netcode_session_t *session, int client_index, in
 }
 
 int netcode_session_end_grace(struct netcode_session_t *session, uint64_t client_id) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_session_end_grace(&s->shared, client_id));
@@ -127,7 +127,7 @@ int netcode_session_end_grace(struct netcode_session_t *session, uint64_t client
 }
 
 int netcode_record_kept_for(struct netcode_session_t *session, uint64_t id, uint64_t *client_id) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return -1;
     if (!CHECK_POINTER(client_id)) return -1;
     int count = -1;
@@ -137,7 +137,7 @@ int netcode_record_kept_for(struct netcode_session_t *session, uint64_t id, uint
 }
 
 int netcode_session_add_key(struct netcode_session_t *session, uint32_t key_id, const uint8_t *key) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_POINTER(key)) return 0;
     int result = 0;
@@ -147,7 +147,7 @@ int netcode_session_add_key(struct netcode_session_t *session, uint32_t key_id, 
 }
 
 int netcode_session_remove_key(struct netcode_session_t *session, uint32_t key_id) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_session_remove_key(&s->shared, key_id));
@@ -156,7 +156,7 @@ int netcode_session_remove_key(struct netcode_session_t *session, uint32_t key_i
 }
 
 uint64_t netcode_record_create(struct netcode_session_t *session, int type, int owner) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     uint64_t result = 0;
     IN_GO(result = lnc_go_record_create(&s->shared, type, owner));
@@ -165,7 +165,7 @@ uint64_t netcode_record_create(struct netcode_session_t *session, int type, int 
 }
 
 int netcode_record_destroy(struct netcode_session_t *session, uint64_t id) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_record_destroy(&s->shared, id));
@@ -174,7 +174,7 @@ int netcode_record_destroy(struct netcode_session_t *session, uint64_t id) {
 }
 
 int netcode_record_set_owner(struct netcode_session_t *session, uint64_t id, int owner) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_record_set_owner(&s->shared, id, owner));
@@ -183,7 +183,7 @@ int netcode_record_set_owner(struct netcode_session_t *session, uint64_t id, int
 }
 
 int netcode_record_set_present(struct netcode_session_t *session, uint64_t id, int optional, int present) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_record_set_present(&s->shared, id, optional, present));
@@ -192,7 +192,7 @@ int netcode_record_set_present(struct netcode_session_t *session, uint64_t id, i
 }
 
 int netcode_record_set_key(struct netcode_session_t *session, uint64_t id, uint64_t key) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_record_set_key(&s->shared, id, key));
@@ -201,7 +201,7 @@ int netcode_record_set_key(struct netcode_session_t *session, uint64_t id, uint6
 }
 
 int netcode_record_set_parent(struct netcode_session_t *session, uint64_t id, uint64_t parent) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_record_set_parent(&s->shared, id, parent));
@@ -210,7 +210,7 @@ int netcode_record_set_parent(struct netcode_session_t *session, uint64_t id, ui
 }
 
 int netcode_record_transform(struct netcode_session_t *session, uint64_t id, struct netcode_transform_t *transform) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_POINTER(transform)) return 0;
     int result = 0;
@@ -220,7 +220,7 @@ int netcode_record_transform(struct netcode_session_t *session, uint64_t id, str
 }
 
 int netcode_record_drawn_transform(struct netcode_session_t *session, uint64_t id, struct netcode_transform_t *transform) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_POINTER(transform)) return 0;
     int result = 0;
@@ -230,7 +230,7 @@ int netcode_record_drawn_transform(struct netcode_session_t *session, uint64_t i
 }
 
 int netcode_session_transforms(struct netcode_session_t *session, int type, struct netcode_transform_t *transforms, int count) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_POINTER(transforms)) return 0;
     int result = 0;
@@ -240,7 +240,7 @@ int netcode_session_transforms(struct netcode_session_t *session, int type, stru
 }
 
 int netcode_session_drawn_transforms(struct netcode_session_t *session, int type, struct netcode_transform_t *transforms, int count) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_POINTER(transforms)) return 0;
     int result = 0;
@@ -250,7 +250,7 @@ int netcode_session_drawn_transforms(struct netcode_session_t *session, int type
 }
 
 int netcode_player_set_prediction(struct netcode_session_t *session, int client_index, uint64_t id, int prediction) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_player_set_prediction(&s->shared, client_index, id, prediction));
@@ -259,7 +259,7 @@ int netcode_player_set_prediction(struct netcode_session_t *session, int client_
 }
 
 int netcode_session_corrected(struct netcode_session_t *session, uint64_t *ids, int max_ids) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return -1;
     int count = -1;
     IN_GO(lnc_go_session_corrected(&s->shared, ids, max_ids, &count));
@@ -268,7 +268,7 @@ int netcode_session_corrected(struct netcode_session_t *session, uint64_t *ids, 
 }
 
 int netcode_engine_state_save(struct netcode_session_t *session, const void *data, size_t bytes) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_BYTES(data, bytes)) return 0;
     int result = 0;
@@ -278,7 +278,7 @@ int netcode_engine_state_save(struct netcode_session_t *session, const void *dat
 }
 
 int netcode_engine_state_load(struct netcode_session_t *session, uint64_t tick, void *data, size_t capacity) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return -1;
     int count = -1;
     IN_GO(lnc_go_engine_state_load(&s->shared, tick, data, capacity, &count));
@@ -287,7 +287,7 @@ int netcode_engine_state_load(struct netcode_session_t *session, uint64_t tick, 
 }
 
 int netcode_record_teleport(struct netcode_session_t *session, uint64_t id) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_record_teleport(&s->shared, id));
@@ -296,7 +296,7 @@ int netcode_record_teleport(struct netcode_session_t *session, uint64_t id) {
 }
 
 int netcode_record_rewind(struct netcode_session_t *session, int client_index, uint64_t id, void *row, size_t bytes) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return -1;
     if (!CHECK_POINTER(row)) return -1;
     int count = -1;
@@ -306,7 +306,7 @@ int netcode_record_rewind(struct netcode_session_t *session, int client_index, u
 }
 
 int netcode_record_rewind_transform(struct netcode_session_t *session, int client_index, uint64_t id, struct netcode_transform_t *transform) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return -1;
     if (!CHECK_POINTER(transform)) return -1;
     int count = -1;
@@ -316,7 +316,7 @@ int netcode_record_rewind_transform(struct netcode_session_t *session, int clien
 }
 
 int netcode_session_raycast(struct netcode_session_t *session, int client_index, int type, const double *origin, const double *direction, double length, struct netcode_hit_t *hits, int max_hits) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return -1;
     if (!CHECK_POINTER(origin)) return -1;
     if (!CHECK_POINTER(direction)) return -1;
@@ -328,7 +328,7 @@ int netcode_session_raycast(struct netcode_session_t *session, int client_index,
 }
 
 int netcode_record_set_room(struct netcode_session_t *session, uint64_t id, uint32_t room, int in) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_record_set_room(&s->shared, id, room, in));
@@ -337,7 +337,7 @@ int netcode_record_set_room(struct netcode_session_t *session, uint64_t id, uint
 }
 
 int netcode_player_set_room(struct netcode_session_t *session, int client_index, uint32_t room, int in) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_player_set_room(&s->shared, client_index, room, in));
@@ -346,7 +346,7 @@ int netcode_player_set_room(struct netcode_session_t *session, int client_index,
 }
 
 int netcode_player_set_viewpoint(struct netcode_session_t *session, int client_index, const double *position) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_player_set_viewpoint(&s->shared, client_index, (double *)position));
@@ -355,7 +355,7 @@ int netcode_player_set_viewpoint(struct netcode_session_t *session, int client_i
 }
 
 int netcode_player_set_visibility(struct netcode_session_t *session, int client_index, uint64_t id, int visibility) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_player_set_visibility(&s->shared, client_index, id, visibility));
@@ -364,7 +364,7 @@ int netcode_player_set_visibility(struct netcode_session_t *session, int client_
 }
 
 int netcode_record_set_priority(struct netcode_session_t *session, uint64_t id, double priority) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_record_set_priority(&s->shared, id, priority));
@@ -373,7 +373,7 @@ int netcode_record_set_priority(struct netcode_session_t *session, uint64_t id, 
 }
 
 int netcode_player_set_priority(struct netcode_session_t *session, int client_index, uint64_t id, double priority) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_player_set_priority(&s->shared, client_index, id, priority));
@@ -382,7 +382,7 @@ int netcode_player_set_priority(struct netcode_session_t *session, int client_in
 }
 
 int netcode_player_set_role(struct netcode_session_t *session, int client_index, int role, int granted) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_player_set_role(&s->shared, client_index, role, granted));
@@ -391,7 +391,7 @@ int netcode_player_set_role(struct netcode_session_t *session, int client_index,
 }
 
 int netcode_player_set_role_in_room(struct netcode_session_t *session, int client_index, int role, uint32_t room, int granted) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_player_set_role_in_room(&s->shared, client_index, role, room, granted));
@@ -400,7 +400,7 @@ int netcode_player_set_role_in_room(struct netcode_session_t *session, int clien
 }
 
 int netcode_player_set_role_on_record(struct netcode_session_t *session, int client_index, int role, uint64_t id, int granted) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_player_set_role_on_record(&s->shared, client_index, role, id, granted));
@@ -409,7 +409,7 @@ int netcode_player_set_role_on_record(struct netcode_session_t *session, int cli
 }
 
 int netcode_record_veto(struct netcode_session_t *session, uint64_t id) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_record_veto(&s->shared, id));
@@ -418,7 +418,7 @@ int netcode_record_veto(struct netcode_session_t *session, uint64_t id) {
 }
 
 int netcode_record_request_authority(struct netcode_session_t *session, uint64_t id) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_record_request_authority(&s->shared, id));
@@ -427,7 +427,7 @@ int netcode_record_request_authority(struct netcode_session_t *session, uint64_t
 }
 
 int netcode_record_deny_authority(struct netcode_session_t *session, uint64_t id, int client_index) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_record_deny_authority(&s->shared, id, client_index));
@@ -436,7 +436,7 @@ int netcode_record_deny_authority(struct netcode_session_t *session, uint64_t id
 }
 
 int netcode_record_release_authority(struct netcode_session_t *session, uint64_t id) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_record_release_authority(&s->shared, id));
@@ -445,7 +445,7 @@ int netcode_record_release_authority(struct netcode_session_t *session, uint64_t
 }
 
 uint64_t netcode_record_request_create(struct netcode_session_t *session, int type) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     uint64_t result = 0;
     IN_GO(result = lnc_go_record_request_create(&s->shared, type));
@@ -454,7 +454,7 @@ uint64_t netcode_record_request_create(struct netcode_session_t *session, int ty
 }
 
 int netcode_record_request_destroy(struct netcode_session_t *session, uint64_t id) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_record_request_destroy(&s->shared, id));
@@ -463,7 +463,7 @@ int netcode_record_request_destroy(struct netcode_session_t *session, uint64_t i
 }
 
 const void *netcode_session_save(struct netcode_session_t *session, size_t *bytes) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return NULL;
     if (!CHECK_POINTER(bytes)) return NULL;
     const void *result = NULL;
@@ -473,7 +473,7 @@ const void *netcode_session_save(struct netcode_session_t *session, size_t *byte
 }
 
 uint64_t netcode_session_save_file(struct netcode_session_t *session, const char *path) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_POINTER(path)) return 0;
     uint64_t result = 0;
@@ -483,7 +483,7 @@ uint64_t netcode_session_save_file(struct netcode_session_t *session, const char
 }
 
 uint64_t netcode_session_save_in_background(struct netcode_session_t *session) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     uint64_t result = 0;
     IN_GO(result = lnc_go_session_save_in_background(&s->shared));
@@ -492,7 +492,7 @@ uint64_t netcode_session_save_in_background(struct netcode_session_t *session) {
 }
 
 int netcode_session_load(struct netcode_session_t *session, const void *save, size_t bytes) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_BYTES(save, bytes)) return 0;
     int result = 0;
@@ -502,7 +502,7 @@ int netcode_session_load(struct netcode_session_t *session, const void *save, si
 }
 
 int netcode_session_place(struct netcode_session_t *session, int type, const uint64_t *keys, int count, const void *rows, size_t bytes) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_BYTES(rows, bytes)) return 0;
     int result = 0;
@@ -512,7 +512,7 @@ int netcode_session_place(struct netcode_session_t *session, int type, const uin
 }
 
 int netcode_record_bind(struct netcode_session_t *session, uint64_t id, uint64_t client_id) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_record_bind(&s->shared, id, client_id));
@@ -521,7 +521,7 @@ int netcode_record_bind(struct netcode_session_t *session, uint64_t id, uint64_t
 }
 
 int netcode_record_unbind(struct netcode_session_t *session, uint64_t id) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_record_unbind(&s->shared, id));
@@ -530,7 +530,7 @@ int netcode_record_unbind(struct netcode_session_t *session, uint64_t id) {
 }
 
 int netcode_record_bound_to(struct netcode_session_t *session, uint64_t id, uint64_t *client_id) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return -1;
     if (!CHECK_POINTER(client_id)) return -1;
     int count = -1;
@@ -540,7 +540,7 @@ int netcode_record_bound_to(struct netcode_session_t *session, uint64_t id, uint
 }
 
 const void *netcode_player_save(struct netcode_session_t *session, uint64_t client_id, size_t *bytes) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return NULL;
     if (!CHECK_POINTER(bytes)) return NULL;
     const void *result = NULL;
@@ -550,7 +550,7 @@ const void *netcode_player_save(struct netcode_session_t *session, uint64_t clie
 }
 
 int netcode_player_merge(struct netcode_session_t *session, uint64_t client_id, const void *save, size_t bytes) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_BYTES(save, bytes)) return 0;
     int result = 0;
@@ -560,7 +560,7 @@ int netcode_player_merge(struct netcode_session_t *session, uint64_t client_id, 
 }
 
 int netcode_player_forget(struct netcode_session_t *session, uint64_t client_id) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_player_forget(&s->shared, client_id));
@@ -569,7 +569,7 @@ int netcode_player_forget(struct netcode_session_t *session, uint64_t client_id)
 }
 
 int netcode_recording_start(struct netcode_session_t *session, const char *path) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_POINTER(path)) return 0;
     int result = 0;
@@ -579,7 +579,7 @@ int netcode_recording_start(struct netcode_session_t *session, const char *path)
 }
 
 int netcode_recording_stop(struct netcode_session_t *session) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_recording_stop(&s->shared));
@@ -588,7 +588,7 @@ int netcode_recording_stop(struct netcode_session_t *session) {
 }
 
 const void *netcode_session_clip(struct netcode_session_t *session, int subject, int receiver, double seconds, int reveal, size_t *bytes) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return NULL;
     if (!CHECK_POINTER(bytes)) return NULL;
     const void *result = NULL;
@@ -598,7 +598,7 @@ const void *netcode_session_clip(struct netcode_session_t *session, int subject,
 }
 
 int netcode_playback_open(struct netcode_session_t *session, const void *recording, size_t bytes) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_BYTES(recording, bytes)) return 0;
     int result = 0;
@@ -608,7 +608,7 @@ int netcode_playback_open(struct netcode_session_t *session, const void *recordi
 }
 
 int netcode_playback_open_file(struct netcode_session_t *session, const char *path) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_POINTER(path)) return 0;
     int result = 0;
@@ -618,7 +618,7 @@ int netcode_playback_open_file(struct netcode_session_t *session, const char *pa
 }
 
 int netcode_playback_seek(struct netcode_session_t *session, double seconds) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_playback_seek(&s->shared, seconds));
@@ -627,7 +627,7 @@ int netcode_playback_seek(struct netcode_session_t *session, double seconds) {
 }
 
 int netcode_playback_set_speed(struct netcode_session_t *session, double speed) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_playback_set_speed(&s->shared, speed));
@@ -636,7 +636,7 @@ int netcode_playback_set_speed(struct netcode_session_t *session, double speed) 
 }
 
 int netcode_playback_status(struct netcode_session_t *session, struct netcode_playback_status_t *status) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_POINTER(status)) return 0;
     int result = 0;
@@ -646,7 +646,7 @@ int netcode_playback_status(struct netcode_session_t *session, struct netcode_pl
 }
 
 int netcode_session_add_successor(struct netcode_session_t *session, int client_index, const char *address) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_session_add_successor(&s->shared, client_index, (char *)address));
@@ -655,7 +655,7 @@ int netcode_session_add_successor(struct netcode_session_t *session, int client_
 }
 
 int netcode_session_remove_successor(struct netcode_session_t *session, int client_index) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_session_remove_successor(&s->shared, client_index));
@@ -664,7 +664,7 @@ int netcode_session_remove_successor(struct netcode_session_t *session, int clie
 }
 
 int netcode_session_successor(struct netcode_session_t *session, int client_index) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return -1;
     int count = -1;
     IN_GO(lnc_go_session_successor(&s->shared, client_index, &count));
@@ -673,7 +673,7 @@ int netcode_session_successor(struct netcode_session_t *session, int client_inde
 }
 
 int netcode_channel_space(struct netcode_session_t *session, int to, int channel) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return -1;
     int count = -1;
     IN_GO(lnc_go_channel_space(&s->shared, to, channel, &count));
@@ -682,7 +682,7 @@ int netcode_channel_space(struct netcode_session_t *session, int to, int channel
 }
 
 uint64_t netcode_request_send(struct netcode_session_t *session, int to, int message_type, const void *fields, size_t bytes, const struct netcode_send_options_t *options) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_BYTES(fields, bytes)) return 0;
     struct netcode_send_options_t options_copy = {0};
@@ -694,7 +694,7 @@ uint64_t netcode_request_send(struct netcode_session_t *session, int to, int mes
 }
 
 int netcode_request_respond(struct netcode_session_t *session, uint64_t request_id, const void *fields, size_t bytes) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_BYTES(fields, bytes)) return 0;
     int result = 0;
@@ -704,7 +704,7 @@ int netcode_request_respond(struct netcode_session_t *session, uint64_t request_
 }
 
 uint64_t netcode_stream_open_file(struct netcode_session_t *session, int to, const char *name, const char *path) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_POINTER(name)) return 0;
     if (!CHECK_POINTER(path)) return 0;
@@ -715,7 +715,7 @@ uint64_t netcode_stream_open_file(struct netcode_session_t *session, int to, con
 }
 
 uint64_t netcode_stream_open(struct netcode_session_t *session, int to, const char *name, int64_t size) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_POINTER(name)) return 0;
     uint64_t result = 0;
@@ -725,7 +725,7 @@ uint64_t netcode_stream_open(struct netcode_session_t *session, int to, const ch
 }
 
 int64_t netcode_stream_write(struct netcode_session_t *session, uint64_t stream_id, const void *data, size_t bytes) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return -1;
     if (!CHECK_BYTES(data, bytes)) return -1;
     int64_t count = -1;
@@ -735,7 +735,7 @@ int64_t netcode_stream_write(struct netcode_session_t *session, uint64_t stream_
 }
 
 int netcode_stream_finish(struct netcode_session_t *session, uint64_t stream_id) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_stream_finish(&s->shared, stream_id));
@@ -744,7 +744,7 @@ int netcode_stream_finish(struct netcode_session_t *session, uint64_t stream_id)
 }
 
 int netcode_stream_accept_file(struct netcode_session_t *session, uint64_t stream_id, const char *path, int resume) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_POINTER(path)) return 0;
     int result = 0;
@@ -754,7 +754,7 @@ int netcode_stream_accept_file(struct netcode_session_t *session, uint64_t strea
 }
 
 int netcode_stream_accept(struct netcode_session_t *session, uint64_t stream_id, const void *held, size_t held_bytes) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_BYTES(held, held_bytes)) return 0;
     int result = 0;
@@ -764,7 +764,7 @@ int netcode_stream_accept(struct netcode_session_t *session, uint64_t stream_id,
 }
 
 int netcode_stream_cancel(struct netcode_session_t *session, uint64_t stream_id) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_stream_cancel(&s->shared, stream_id));
@@ -773,7 +773,7 @@ int netcode_stream_cancel(struct netcode_session_t *session, uint64_t stream_id)
 }
 
 int64_t netcode_stream_progress(struct netcode_session_t *session, uint64_t stream_id) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return -1;
     int64_t count = -1;
     IN_GO(lnc_go_stream_progress(&s->shared, stream_id, &count));
@@ -782,7 +782,7 @@ int64_t netcode_stream_progress(struct netcode_session_t *session, uint64_t stre
 }
 
 int netcode_session_set_conditions(struct netcode_session_t *session, const struct netcode_conditions_t *conditions) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     struct netcode_conditions_t conditions_copy = {0};
     if (conditions && !lnc_copy_sized(&conditions_copy, sizeof conditions_copy, conditions, "conditions")) return 0;
@@ -793,7 +793,7 @@ int netcode_session_set_conditions(struct netcode_session_t *session, const stru
 }
 
 uint64_t netcode_ice_offer(struct netcode_session_t *session, const struct netcode_ice_config_t *config) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     struct netcode_ice_config_t config_copy = {0};
     if (config && !lnc_copy_sized(&config_copy, sizeof config_copy, config, "ICE config")) return 0;
@@ -804,7 +804,7 @@ uint64_t netcode_ice_offer(struct netcode_session_t *session, const struct netco
 }
 
 uint64_t netcode_ice_answer(struct netcode_session_t *session, const char *offer, const struct netcode_ice_config_t *config) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_POINTER(offer)) return 0;
     struct netcode_ice_config_t config_copy = {0};
@@ -816,7 +816,7 @@ uint64_t netcode_ice_answer(struct netcode_session_t *session, const char *offer
 }
 
 int netcode_ice_accept(struct netcode_session_t *session, const char *answer) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (!CHECK_POINTER(answer)) return 0;
     int result = 0;
@@ -826,7 +826,7 @@ int netcode_ice_accept(struct netcode_session_t *session, const char *answer) {
 }
 
 int netcode_ice_close(struct netcode_session_t *session, uint64_t link) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     int result = 0;
     IN_GO(result = lnc_go_ice_close(&s->shared, link));

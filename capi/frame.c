@@ -5,7 +5,7 @@
 #include "session.h"
 
 void netcode_session_receive(struct netcode_session_t *session, double time) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return;
     lnc_payloads_reset(s, 1);
     int ok = 0;
@@ -14,7 +14,7 @@ void netcode_session_receive(struct netcode_session_t *session, double time) {
 }
 
 int netcode_session_tick(struct netcode_session_t *session, struct netcode_tick_t *tick) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s || !CHECK_POINTER(tick)) return 0;
     memset(tick, 0, sizeof *tick);
     int ok = 0;
@@ -40,7 +40,7 @@ double netcode_session_draw_time(struct netcode_session_t *session) {
 
 /* A result of 0 is not a failure, so nothing is logged. */
 uint64_t netcode_session_hashed_tick(struct netcode_session_t *session, int client_index, uint64_t *hash) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s || !CHECK_POINTER(hash)) return 0;
     uint64_t tick = 0;
     IN_GO(tick = lnc_go_session_hashed_tick(&s->shared, client_index, hash));

@@ -5,10 +5,20 @@
  */
 #include "common.h"
 
-enum { INDEX_BITS = 16, MAX_HANDLES = 1 << INDEX_BITS };
+#ifdef _WIN32
+#include <windows.h>
+#define THIS_THREAD ((uintptr_t)GetCurrentThreadId())
+#else
+#include <pthread.h>
+#define THIS_THREAD ((uintptr_t)pthread_self())
+#endif
 
-static struct handle_info {
+enum { INDEX_BITS = 16, MAX_HANDLES = 1 << INDEX_BITS, CACHE_LINE = 64 };
+
+/* Each has a cache line to itself, so that threads which use different objects do not slow each other. */
+static struct __attribute__((aligned(CACHE_LINE))) handle_info {
     uintptr_t handle; /* 0 unless the handle is valid */
+    uintptr_t user;   /* the thread that is between lnc_use_begin and lnc_use_end, or 0 */
     const struct lnc_class *class;
     void *object;
     uintptr_t generation;
@@ -43,6 +53,39 @@ void *lnc_handle_find(const struct lnc_class *class, const void *handle, const c
     return NULL;
 }
 
+/* A call that returns nothing cannot show its failure, so the first is also written where a log is not set up. */
+__attribute__((cold)) static void fail_in_use(const struct lnc_class *class, const char *function) {
+    static char reported;
+    lnc_fail(NETCODE_ERROR_IN_USE, "%s: another thread is using the %s; use it from one thread at a time", function,
+             class->name);
+    if (!__atomic_test_and_set(&reported, __ATOMIC_RELAXED))
+        lnc_log(LNC_LOG_LEVEL_REPORT, netcode_last_error(), strlen(netcode_last_error()));
+}
+
+struct lnc_use lnc_use_begin(const struct lnc_class *class, const void *handle, const char *function) {
+    struct handle_info *info = info_of(handle);
+    uintptr_t self = THIS_THREAD;
+    uintptr_t user = 0;
+    struct lnc_use use = {lnc_handle_find(class, handle, function), NULL};
+    if (!use.object) return use;
+    if (__atomic_compare_exchange_n(&info->user, &user, self, 0, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED)) {
+        use.user = &info->user;
+        /* The last user may have destroyed the object since it was found. */
+        if (__atomic_load_n(&info->handle, __ATOMIC_RELAXED) != (uintptr_t)handle)
+            use.object = lnc_handle_find(class, handle, function);
+    } else if (user != self) {
+        fail_in_use(class, function);
+        use.object = NULL;
+    }
+    return use;
+}
+
+void lnc_use_end(const struct lnc_use *use) {
+    /* If the call has closed the handle, its index may be another thread's by now. */
+    if (use->user && __atomic_load_n(use->user, __ATOMIC_RELAXED) == THIS_THREAD)
+        __atomic_store_n(use->user, 0, __ATOMIC_RELEASE);
+}
+
 void lnc_handle_pin(const void *handle) { __atomic_add_fetch(&info_of(handle)->pins, 1, __ATOMIC_SEQ_CST); }
 
 void lnc_handle_unpin(const void *handle) { __atomic_sub_fetch(&info_of(handle)->pins, 1, __ATOMIC_SEQ_CST); }
@@ -51,6 +94,7 @@ void lnc_handle_close(void *handle) {
     struct handle_info *info = info_of(handle);
     __atomic_store_n(&info->handle, 0, __ATOMIC_SEQ_CST);
     while (__atomic_load_n(&info->pins, __ATOMIC_SEQ_CST) && !lnc_forked()) netcode_sleep(LNC_SPIN_SECONDS);
+    __atomic_store_n(&info->user, 0, __ATOMIC_RELEASE);
     __atomic_clear(&info->claimed, __ATOMIC_RELEASE);
 }
 

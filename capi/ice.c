@@ -2,7 +2,7 @@
 #include "session.h"
 
 int netcode_ice_poll(struct netcode_session_t *session, struct netcode_ice_event_t *event) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s || !CHECK_POINTER(event)) return 0;
     memset(event, 0, sizeof *event);
     int ok = 0;

@@ -14,7 +14,7 @@
 // # Following a command
 //
 //  1. netcode_input_set is in forwarders.c, which bindings/generate writes from the header. It turns the handle into a
-//     struct session (handles.c), and checks its arguments.
+//     struct session that no other thread is using (handles.c), and checks its arguments.
 //  2. IN_GO blocks the application's signals (guard.c), and calls lnc_go_input_set in frame.go.
 //  3. withSession, in session.go, finds the Go session and locks it. The export then calls
 //     [replication.Session.SetInput].

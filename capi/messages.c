@@ -11,7 +11,7 @@ int netcode_to_all_but(int client_index) {
 
 const struct netcode_channel_stats_t *netcode_channel_stats(struct netcode_session_t *session, int client_index,
                                                             int channel) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return NULL;
     int ok = 0;
     IN_GO(ok = lnc_go_channel_stats(&s->shared, client_index, channel));
@@ -29,7 +29,7 @@ static int check_message(const struct netcode_outgoing_t *message, int index, st
 }
 
 int netcode_session_send_batch(struct netcode_session_t *session, const struct netcode_outgoing_t *batch, int count) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     if (count < 0) return lnc_fail(NETCODE_ERROR_INVALID_ARGUMENT, "a batch's count is %d", count);
     if (!CHECK_BYTES(batch, count)) return 0;

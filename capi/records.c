@@ -55,7 +55,7 @@ const struct netcode_table_t *netcode_session_table(struct netcode_session_t *se
 
 /* Finding no record is not a failure, so this function and the next log nothing for it. */
 uint64_t netcode_record_find(struct netcode_session_t *session, uint64_t key) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     uint64_t id = 0;
     IN_GO(id = lnc_go_record_find(&s->shared, key));
@@ -64,7 +64,7 @@ uint64_t netcode_record_find(struct netcode_session_t *session, uint64_t key) {
 
 uint64_t netcode_record_owned_by(struct netcode_session_t *session, int record_type, int client_index) {
     if (!netcode_session_table(session, record_type)) return 0; /* this sets the error for an unknown type */
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return 0;
     uint64_t id = 0;
     IN_GO(id = lnc_go_record_owned_by(&s->shared, record_type, client_index));
@@ -73,7 +73,7 @@ uint64_t netcode_record_owned_by(struct netcode_session_t *session, int record_t
 
 void *netcode_record_value(struct netcode_session_t *session, uint64_t id, const char *path,
                            struct netcode_value_info_t *info) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s || !CHECK_POINTER(path)) return NULL;
     struct netcode_value_info_t unwanted;
     if (!info) info = &unwanted;

@@ -46,7 +46,7 @@ struct netcode_session_t *netcode_session_create(struct netcode_schema_t *schema
 
 void netcode_session_destroy(struct netcode_session_t *session) {
     if (!session) return;
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return;
     lnc_handle_close(session);
     lnc_peer_close(&s->shared.peer);

@@ -15,6 +15,12 @@ extern const struct lnc_class lnc_session_class;
 /* Gives the session that a handle names, or sets the error and gives NULL. */
 #define FIND(handle) ((struct session *)lnc_handle_find(&lnc_session_class, handle, __func__))
 
+/* Is FIND for a call that may change the session, and declares the variable s. It also gives NULL if another thread is
+ * in such a call. The session is this thread's until the function returns. */
+#define USE(s, handle) \
+    __attribute__((cleanup(lnc_use_end))) struct lnc_use use = lnc_use_begin(&lnc_session_class, handle, __func__); \
+    struct session *s = use.object
+
 /* Ends a command. It logs the lines that Go has queued, and then the last error if ok is 0. The application's log
  * function may destroy the session, so do not use the struct session afterwards. */
 void lnc_session_flush_log(struct netcode_session_t *session, int ok);

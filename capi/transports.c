@@ -7,7 +7,7 @@
 #define NO_HOST_TRANSPORT "the session's config has no host_transport"
 
 int netcode_session_feed(struct netcode_session_t *session, uint64_t from, const void *datagram, size_t bytes) {
-    struct session *s = FIND(session);
+    USE(s, session);
     if (!s) return NETCODE_ERROR;
     if (!s->shared.has_host_transport) return lnc_fail(NETCODE_ERROR_WRONG_MODE, NO_HOST_TRANSPORT);
     if (!CHECK_POINTER(datagram)) return NETCODE_ERROR;

@@ -57,6 +57,7 @@ NETCODE_API void netcode_set_log_function(void (*function)(int level, const char
 #define NETCODE_ERROR_NOT_BUILT 21 /* the library was built without an option that the call needs */
 #define NETCODE_ERROR_INVALID_RECORDING 22
 #define NETCODE_ERROR_MALFORMED 23 /* data that netcode_schema_decode cannot read */
+#define NETCODE_ERROR_IN_USE 24    /* another thread is in a call on the same session */
 
 /* Returns a sentence that explains the last failure on this thread, or "" if there has been none. A call that
  * succeeds does not clear it, so check the call's result first. The text belongs to the library, and is valid until

@@ -35,8 +35,9 @@
  * crash. A lookup that finds no record or no client has not failed, and sets no error. netcode_session_max_clients
  * and netcode_session_drain fail with 0, so that a loop over their result is safe.
  *
- * Threads. Use a session from one thread at a time. The exception is netcode_session_keep_alive. A session calls
- * none of the game's functions except the log hook.
+ * Threads. Use a session from one thread at a time. The exception is netcode_session_keep_alive. A call that overlaps
+ * with another thread's fails with IN_USE, though a getter that only reads memory, such as netcode_record_data, does
+ * not check. A session calls none of the game's functions except the log hook.
  *
  * Memory. A struct that the library returns by pointer belongs to the library, and a later release may add fields at
  * its end.

@@ -103,7 +103,7 @@ func (c *code) forwarder(f declaration) {
 	}
 
 	c.line("\n%s {", f.source)
-	c.line("    struct session *s = FIND(session);")
+	c.line("    USE(s, session);")
 	c.line("    if (!s) %s", fail)
 	arguments := c.checkParameters(f, fail)
 	export := "lnc_go_" + strings.TrimPrefix(f.name, "netcode_")

@@ -34,6 +34,7 @@ enum class ErrorCode {
     not_built = NETCODE_ERROR_NOT_BUILT,
     invalid_recording = NETCODE_ERROR_INVALID_RECORDING,
     malformed = NETCODE_ERROR_MALFORMED,
+    in_use = NETCODE_ERROR_IN_USE,
 };
 
 // How much is logged.

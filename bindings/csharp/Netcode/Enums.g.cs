@@ -110,6 +110,8 @@ namespace LibNetcode
         InvalidRecording = 22,
         /// <summary>data that netcode_schema_decode cannot read</summary>
         Malformed = 23,
+        /// <summary>another thread is in a call on the same session</summary>
+        InUse = 24,
     }
 
     public enum SessionEventType

@@ -86,6 +86,7 @@ namespace LibNetcode
         public const int NETCODE_ERROR_NOT_BUILT = 21;
         public const int NETCODE_ERROR_INVALID_RECORDING = 22;
         public const int NETCODE_ERROR_MALFORMED = 23;
+        public const int NETCODE_ERROR_IN_USE = 24;
         public const int NETCODE_WIRE_ANY = 0;
         public const int NETCODE_WIRE_1_02 = 102;
         public const int NETCODE_WIRE_1_03 = 103;

@@ -1471,6 +1471,8 @@ return {
         NETCODE_ERROR_INVALID_RECORDING = 22,
         -- data that netcode_schema_decode cannot read
         NETCODE_ERROR_MALFORMED = 23,
+        -- another thread is in a call on the same session
+        NETCODE_ERROR_IN_USE = 24,
         -- Versions of the netcode protocol. A client uses the version of its token. 1.02 can repeat a key and nonce
         -- (GHSA-8mrq-q9c6-h23v), so use it only while moving from a netcode library older than 1.5.0.
         NETCODE_WIRE_ANY = 0,

@@ -204,6 +204,9 @@ pub const NETCODE_ERROR_INVALID_RECORDING: i32 = 22;
 /// data that netcode_schema_decode cannot read
 pub const NETCODE_ERROR_MALFORMED: i32 = 23;
 
+/// another thread is in a call on the same session
+pub const NETCODE_ERROR_IN_USE: i32 = 24;
+
 /// Versions of the netcode protocol. A client uses the version of its token. 1.02 can repeat a key and nonce
 /// (GHSA-8mrq-q9c6-h23v), so use it only while moving from a netcode library older than 1.5.0.
 pub const NETCODE_WIRE_ANY: i32 = 0;

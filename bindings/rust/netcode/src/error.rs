@@ -37,6 +37,8 @@ codes! {
         InvalidRecording = NETCODE_ERROR_INVALID_RECORDING,
         /// Data to decode is cut short, or is of another struct.
         Malformed = NETCODE_ERROR_MALFORMED,
+        /// Another thread is in a call on the same session.
+        InUse = NETCODE_ERROR_IN_USE,
     }
 }
 

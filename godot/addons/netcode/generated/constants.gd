@@ -39,6 +39,8 @@ enum ErrorCode {
 	INVALID_RECORDING = 22,
 	## data that [method NetcodeSchema.decode] cannot read
 	MALFORMED = 23,
+	## another thread is in a call on the same session
+	IN_USE = 24,
 }
 
 ## How much is logged.

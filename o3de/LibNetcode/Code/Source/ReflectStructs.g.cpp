@@ -279,6 +279,7 @@ namespace LibNetcode
         ReflectConstant(context, "NetcodeErrorCode_NotBuilt", &GetConstant<NETCODE_ERROR_NOT_BUILT>);
         ReflectConstant(context, "NetcodeErrorCode_InvalidRecording", &GetConstant<NETCODE_ERROR_INVALID_RECORDING>);
         ReflectConstant(context, "NetcodeErrorCode_Malformed", &GetConstant<NETCODE_ERROR_MALFORMED>);
+        ReflectConstant(context, "NetcodeErrorCode_InUse", &GetConstant<NETCODE_ERROR_IN_USE>);
         ReflectConstant(context, "NetcodeWireVersion_Any", &GetConstant<NETCODE_WIRE_ANY>);
         ReflectConstant(context, "NetcodeWireVersion_102", &GetConstant<NETCODE_WIRE_1_02>);
         ReflectConstant(context, "NetcodeWireVersion_103", &GetConstant<NETCODE_WIRE_1_03>);

@@ -144,6 +144,9 @@ func (c *Client) dropKeys() {
 		c.sequence102 = c.conn.Sequence
 	}
 	c.conn.Wipe()
+	if c.exchange != nil {
+		c.exchange.Wipe()
+	}
 	c.conn, c.exchange = nil, nil
 }
 

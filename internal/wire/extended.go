@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"crypto/ecdh"
 	"crypto/hkdf"
 	"crypto/sha256"
 	"errors"
@@ -108,8 +107,8 @@ type Exchange struct {
 	// Offer and Answer are the encoded messages.
 	Offer, Answer []byte
 
-	private *ecdh.PrivateKey
-	shared  []byte
+	share  keyShare
+	shared []byte
 }
 
 // NewOffer begins a client's exchange, with 32 random bytes.
@@ -123,8 +122,7 @@ func NewOffer(features Features, random *Key) *Exchange {
 func (x *Exchange) newKeyShare(random *Key) []byte {
 	public := make([]byte, publicKeyBytes)
 	if x.Features&ForwardSecrecy != 0 {
-		x.private = must(ecdh.X25519().NewPrivateKey(random[:]))
-		public = x.private.PublicKey().Bytes()
+		public = x.share.generate(random)
 	}
 	return append(le.AppendUint32(nil, uint32(x.Features)), public...)
 }
@@ -165,11 +163,14 @@ func (x *Exchange) Finish(answer []byte) error {
 
 func (x *Exchange) agree(theirs []byte) (err error) {
 	if x.Features&ForwardSecrecy != 0 {
-		x.shared, err = x.private.ECDH(must(ecdh.X25519().NewPublicKey(theirs[4:offerBytes])))
+		x.shared, err = x.share.agree(theirs[4:offerBytes])
 	}
-	x.private = nil
+	x.share.wipe()
 	return err
 }
+
+// Wipe zeroes the private key of an offer that will have no answer.
+func (x *Exchange) Wipe() { x.share.wipe() }
 
 // Ciphers returns the ciphers of the first epoch, and wipes the shared secret. The new keys are derived from both the
 // handshake's keys and the X25519 secret, so an attacker needs the handshake's keys and also one side's private key.

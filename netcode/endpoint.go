@@ -54,9 +54,15 @@ func (e *endpoint) sendDisconnects(c *conn.Conn) {
 // open decrypts a packet in place, or counts why it cannot.
 func (e *endpoint) open(c *conn.Conn, packet *wire.Packet) ([]byte, bool) {
 	body, err := c.Open(packet, e.now)
+	if err != nil {
+		e.refuse(err)
+	}
+	return body, err == nil
+}
+
+// refuse counts an error of [conn.Conn.Open].
+func (e *endpoint) refuse(err error) {
 	switch {
-	case err == nil:
-		return body, true
 	case errors.Is(err, conn.ErrReplayed):
 		e.refused.count(RefusedReplay)
 	case errors.Is(err, conn.ErrTooFast):
@@ -66,7 +72,6 @@ func (e *endpoint) open(c *conn.Conn, packet *wire.Packet) ([]byte, bool) {
 	default:
 		e.refused.count(RefusedForgery)
 	}
-	return nil, false
 }
 
 // overdue reports whether more than timeout has passed since a moment. A timeout of 0 or less never passes.

@@ -1,7 +1,7 @@
 package netcode
 
 import (
-	"encoding/binary"
+	"errors"
 	"slices"
 
 	"github.com/libnetcode/libnetcode/internal/conn"
@@ -19,36 +19,37 @@ func (s sessionServer) Extend(index int, offer []byte, allowed wire.Features) er
 	}
 	var random Key
 	defer clear(random[:])
-	id := uint64(0)
-	for taken := true; taken || id == 0; _, taken = s.slots.byConnectionID[id] {
-		s.env.randomise(random[:wire.ConnectionIDBytes])
-		id = binary.LittleEndian.Uint64(random[:])
+	if s.slots.idKey == (Key{}) {
+		s.env.randomise(s.slots.idKey[:])
 	}
 	s.env.randomise(random[:])
-	exchange, err := wire.NewAnswer(offer, agreed, id, &random)
+	exchange, err := wire.NewAnswer(offer, agreed, &wire.IDGroup{Number: uint32(index / slotsPerGroup), Key: s.slots.idKey}, &random)
 	if err == nil {
 		c.Extend(exchange, true, s.now)
-		s.slots.byConnectionID[id] = index
 	}
 	return err
 }
 
-// receiveExtended handles a client's extended packet. The packet's connection id identifies the client, whose address
-// may have changed. The server challenges a new address, and sends payloads there only after the client has responded.
+// receiveExtended handles a client's extended packet. A known address identifies the client, and otherwise the packet's
+// connection id does. The server challenges a new address, and sends payloads there only after the client has responded.
 func (s *Server) receiveExtended(from conn.Route, datagram []byte) (ServerEvent, bool) {
 	var packet wire.Packet
 	if !packet.ParseExtended(true, datagram) {
 		s.refused.count(RefusedMalformed)
 		return ServerEvent{}, false
 	}
-	index, known := s.slots.byConnectionID[packet.ConnectionID]
-	if !known || !s.slots.all[index].conn.Allows(packet.Path(), from) {
-		s.refused.count(RefusedUnknownSender)
-		return ServerEvent{}, false
+	index, known := s.slots.findPath(packet.Path(), from)
+	if !known || s.slots.all[index].contested {
+		index, known = s.slots.findID(&packet)
+		if !known || !s.slots.all[index].conn.Allows(packet.Path(), from) {
+			s.refused.count(RefusedUnknownSender)
+			return ServerEvent{}, false
+		}
 	}
 	c := s.slots.all[index].conn
-	body, ok := s.open(c, &packet)
-	if !ok {
+	body, err := c.Open(&packet, s.now)
+	if err != nil {
+		s.refuseExtended(&s.slots.all[index], &packet, err)
 		return ServerEvent{}, false
 	}
 
@@ -70,6 +71,19 @@ func (s *Server) receiveExtended(from conn.Route, datagram []byte) (ServerEvent,
 	return ServerEvent{Kind: EventPayload, ClientIndex: index, Payload: body, Sequence: packet.Sequence}, packet.Type&wire.FlagSignal == 0
 }
 
+// refuseExtended counts a packet that did not open for a slot. It may be from another client, to which a router has
+// given the same address. That client's next packets are then found by their ids.
+func (s *Server) refuseExtended(tried *slot, packet *wire.Packet, err error) {
+	if errors.Is(err, conn.ErrTooFast) || tried.conn.HasID(packet) {
+		s.refuse(err)
+		return
+	}
+	s.refused.count(RefusedUnknownSender)
+	if _, found := s.slots.findID(packet); found {
+		tried.contested = true
+	}
+}
+
 // signalIn returns the signal that a packet carries. A payload counts as a keep-alive.
 func signalIn(packet *wire.Packet, body []byte) (wire.Signal, wire.Cookie) {
 	if packet.Type&wire.FlagSignal == 0 {
@@ -83,6 +97,8 @@ func (s *Server) pathMoved(index, path int) {
 	slot := &s.slots.all[index]
 	if path == 0 {
 		s.slots.reroute(index, slot.conn.Paths[0].Route)
+	} else {
+		s.slots.rerouteSecond(index, slot.conn.Paths[1].Route)
 	}
 	if suffix, ok := s.moveLog.Allow(s.now); ok {
 		s.env.logf(LogInfo, "path %d of client %d is now at %v%s", path, slot.ID, slot.conn.Paths[path].Address, suffix)
@@ -109,7 +125,7 @@ func (c *Client) receiveExtended(from conn.Route, datagram []byte) (ClientEvent,
 	case from != c.conn.Paths[packet.Path()].Route:
 		c.refused.count(RefusedUnknownSender)
 		return ClientEvent{}, false
-	case packet.Type == wire.TypeAnswer && c.conn.ID != 0: // the server repeats its answer for a round trip
+	case packet.Type == wire.TypeAnswer && c.conn.Features != 0: // the server repeats its answer for a round trip
 		return ClientEvent{}, false
 	}
 	body, ok := c.open(c.conn, &packet)

@@ -54,32 +54,35 @@ type ClientInfo struct {
 }
 
 type slot struct {
-	conn      *conn.Conn // nil while the slot is free or holds a loopback client
-	timeout   time.Duration
-	confirmed bool       // the client has shown that it knows it is connected
-	ignoresID bool       // its client id is not counted, so other clients may have the same id
-	routed    bool       // slots.byRoute has this slot for its route
-	route     conn.Route // its key in slots.byRoute
-	keepAlive [8]byte    // the body of this slot's keep-alives
-	loopback  loopbackSender
+	conn        *conn.Conn // nil while the slot is free or holds a loopback client
+	timeout     time.Duration
+	confirmed   bool       // the client has shown that it knows it is connected
+	ignoresID   bool       // its client id is not counted, so other clients may have the same id
+	routed      bool       // slots.byRoute has this slot for its route
+	contested   bool       // another client has sent from one of its addresses, so only ids tell their packets apart
+	route       conn.Route // its key in slots.byRoute
+	keepAlive   [8]byte    // the body of this slot's keep-alives
+	secondRoute conn.Route // its key in slots.bySecondRoute
+	loopback    loopbackSender
 	ClientInfo
 }
 
 // slots is a server's clients, by index, route and id. The zero value has no slot.
 type slots struct {
-	all            []slot
-	taken          int
-	byRoute        map[conn.Route]int
-	hints          []uint16 // by a hash of an address, the slot that last had one with that hash; see find
-	byConnectionID map[uint64]int
-	ids            map[uint64]int // how many slots hold each id: the game may give loopback clients any
+	all           []slot
+	taken         int
+	byRoute       map[conn.Route]int
+	hints         []uint16 // by a hash of an address, the slot that last had one with that hash; see find
+	bySecondRoute map[conn.Route]int
+	idKey         Key            // of every [wire.IDGroup]; zeros until a connection is extended
+	ids           map[uint64]int // how many slots hold each id: the game may give loopback clients any
 }
 
 func newSlots(count int) slots {
 	const hintsPerSlot = 16
 	return slots{
 		all: make([]slot, count), byRoute: make(map[conn.Route]int, count), hints: make([]uint16, hintsPerSlot*count),
-		ids: make(map[uint64]int, count), byConnectionID: map[uint64]int{},
+		ids: make(map[uint64]int, count), bySecondRoute: map[conn.Route]int{},
 	}
 }
 
@@ -95,6 +98,38 @@ func (s *slots) find(route conn.Route) (index int, found bool) {
 		*hint = uint16(index)
 	}
 	return index, found
+}
+
+// findPath is find for an extended packet, which may be on either path. The packet may yet prove to be another client's.
+func (s *slots) findPath(path int, route conn.Route) (index int, found bool) {
+	hint := s.hintFor(route.Address)
+	if c := s.all[*hint].conn; c != nil && c.Paths[path].Route == route {
+		return int(*hint), true
+	}
+	byRoute := s.byRoute
+	if path == 1 {
+		byRoute = s.bySecondRoute
+	}
+	index, found = byRoute[route]
+	if found {
+		*hint = uint16(index)
+	}
+	return index, found
+}
+
+// slotsPerGroup is the size of a [wire.IDGroup]. A larger group hides a client better from the server's other clients, and
+// takes longer to search.
+const slotsPerGroup = 16
+
+// findID returns the slot whose connection id an extended packet has.
+func (s *slots) findID(packet *wire.Packet) (index int, found bool) {
+	first := uint64(packet.Group(&s.idKey)) * slotsPerGroup
+	for i := first; i < min(first+slotsPerGroup, uint64(len(s.all))); i++ {
+		if c := s.all[i].conn; c != nil && c.HasID(packet) {
+			return int(i), true
+		}
+	}
+	return 0, false
 }
 
 func (s *slots) hintFor(address netip.AddrPort) *uint16 {
@@ -162,11 +197,23 @@ func (s *slots) reroute(index int, route conn.Route) {
 	}
 }
 
+// rerouteSecond is reroute for a client's second path. The last client to prove a route has it.
+func (s *slots) rerouteSecond(index int, route conn.Route) {
+	client := &s.all[index]
+	if s.bySecondRoute[client.secondRoute] == index {
+		delete(s.bySecondRoute, client.secondRoute)
+	}
+	client.secondRoute = route
+	if route.Address.IsValid() {
+		s.bySecondRoute[route] = index
+	}
+}
+
 func (s *slots) release(index int, reason DisconnectReason) {
 	client := &s.all[index]
 	if client.conn != nil {
 		s.reroute(index, conn.Route{})
-		delete(s.byConnectionID, client.conn.ID)
+		s.rerouteSecond(index, conn.Route{})
 		client.conn.Wipe()
 	}
 	s.countID(client, -1)

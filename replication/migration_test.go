@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/libnetcode/libnetcode/internal/simtest"
+	"github.com/libnetcode/libnetcode/internal/wire"
 	"github.com/libnetcode/libnetcode/netcode"
 	"github.com/libnetcode/libnetcode/netcode/simnet"
 	"github.com/libnetcode/libnetcode/replication"
@@ -120,6 +121,78 @@ func TestJunkIsRefusedBeforeAnyDecryption(t *testing.T) {
 	g.frame()
 	refused := g.server.Stats().Refusals
 	require.Equal(t, []uint64{1, 8, 0}, []uint64{refused.Count(netcode.RefusedMalformed), refused.Count(netcode.RefusedUnknownSender), refused.Count(netcode.RefusedForgery)})
+}
+
+// requireUnrelatedIDs checks that no half of a connection id comes twice, and that each bit is set in about half of them.
+func requireUnrelatedIDs(t *testing.T, sent []netcode.Datagram) {
+	seen := map[uint32]bool{}
+	var set [64]int
+	for _, datagram := range sent {
+		var packet wire.Packet
+		require.True(t, wire.IsExtended(datagram.Data) && packet.ParseExtended(true, datagram.Data))
+		seen[uint32(packet.ConnectionID)] = true
+		seen[uint32(packet.ConnectionID>>32)] = true
+		for bit := range set {
+			set[bit] += int(packet.ConnectionID >> bit & 1)
+		}
+	}
+	require.Greater(t, len(sent), 400)
+	require.Len(t, seen, 2*len(sent))
+	for _, count := range set {
+		require.InDelta(t, 0.5, float64(count)/float64(len(sent)), 0.12)
+	}
+}
+
+func TestConnectionIDsDoNotLinkAClientsPaths(t *testing.T) {
+	g, second := newTwoPaths(t, replication.MultipathDuplicate, near, far)
+	g.play(g.client)
+	g.client.tap.Recording, second.Recording = true, true
+	g.run(3 * time.Second)
+	g.roam(g.client, "10.7.0.1:5")
+	g.run(3 * time.Second)
+	require.Equal(t, "10.7.0.1:5", g.playerAddress())
+	require.NotEmpty(t, second.Sent)
+	requireUnrelatedIDs(t, slices.Concat(g.client.tap.Sent, second.Sent))
+}
+
+func TestAPacketWithAnAlteredConnectionIDIsRefused(t *testing.T) {
+	g := newGame(t, 1, bodySchema)
+	client := g.join()
+	g.run(time.Second)
+	client.tap.Recording, client.tap.Muted = true, true
+	for i := range wire.ConnectionIDBytes {
+		client.tap.Sent = nil
+		client.KeepAlive()
+		data := client.tap.Sent[0].Data
+		data[1+int(data[0]>>4)+i] ^= 1
+		client.tap.Endpoint.Send(client.tap.Sent)
+	}
+	g.frame()
+	refused := g.server.Stats().Refusals
+	require.EqualValues(t, wire.ConnectionIDBytes, refused.Count(netcode.RefusedUnknownSender)+refused.Count(netcode.RefusedForgery))
+}
+
+func TestEveryClientOfALargeServerCanRoamToAnothersAddress(t *testing.T) {
+	const count = 40 // more than two groups of ids
+	g := newGame(t, 1, bodySchema, slots(count))
+	for range count {
+		g.join()
+	}
+	g.run(time.Second)
+	for range 3 {
+		first := g.clients[0].tap.Endpoint
+		for i, client := range g.clients[:count-1] {
+			client.tap.Endpoint = g.clients[i+1].tap.Endpoint
+		}
+		g.clients[count-1].tap.Endpoint = first
+		g.run(time.Second)
+		for _, client := range g.clients {
+			info, _ := g.server.Client(client.ClientIndex())
+			require.Equal(t, client.tap.Address(), info.Address)
+		}
+	}
+	g.run(15 * time.Second)
+	require.Empty(t, g.server.saw(replication.EventClientLeft))
 }
 
 func TestWithoutMigrationAClientThatMovesTimesOut(t *testing.T) {

@@ -33,9 +33,8 @@ type Conn struct {
 	KeyID uint32
 	// InboundLimit limits the rate at which the peer's packets are decrypted.
 	InboundLimit InboundLimit
-	// Features and ID are 0 until the connection is extended.
+	// Features is 0 until the connection is extended.
 	Features wire.Features
-	ID       uint64
 
 	// send and receive have the handshake's keys. On an extended connection they are wiped once the peer is known to
 	// have the new keys.

@@ -69,7 +69,7 @@ func TestTheInboundLimitAllowsASecondsWorthAtOnce(t *testing.T) {
 func newExtendedPair(t *testing.T) (client, server *conn.Conn) {
 	client, server = newPair()
 	offer := wire.NewOffer(wire.ForwardSecrecy, &wire.Key{1: 3})
-	answer, err := wire.NewAnswer(offer.Offer, wire.ForwardSecrecy, 77, &wire.Key{1: 4})
+	answer, err := wire.NewAnswer(offer.Offer, wire.ForwardSecrecy, &wire.IDGroup{Number: 77}, &wire.Key{1: 4})
 	require.NoError(t, err)
 	server.Extend(answer, true, 0)
 	body, err := open(t, client, false, server.Answer(nil, 0), 0)

@@ -31,24 +31,30 @@ type extension struct {
 	answer     []byte
 	answeredAt time.Duration
 	signal     [wire.SignalBytes]byte // scratch
+	ids        *wire.IDs              // a pointer, so that a server does not prefetch what it seldom reads
 }
 
 // Extend moves a connection to the keys of a finished exchange.
 func (c *Conn) Extend(agreed *wire.Exchange, isServer bool, now time.Duration) {
 	x := &extension{isServer: isServer, renewedAt: now, answeredAt: -1}
 	c.Features = agreed.Features
-	c.ID = agreed.ConnectionID
 	c.extension = x
+	x.ids = &agreed.IDs
 	if isServer {
 		x.current, x.send = agreed.Ciphers(&c.receive, &c.send)
 		x.answer = agreed.Answer
 	} else {
 		x.send, x.current = agreed.Ciphers(&c.send, &c.receive)
-		x.send.ConnectionID = c.ID
+		x.send.IDs = x.ids
 		c.wipeHandshakeKeys()
 	}
 	x.next.Rekey(&x.current)
 	x.previous.Rekey(&x.current) // only allocates the cipher; it is unused until the first renewal
+}
+
+// HasID reports whether a packet has one of the connection's ids.
+func (c *Conn) HasID(packet *wire.Packet) bool {
+	return c.extension != nil && c.extension.ids.Match(packet)
 }
 
 // AnswerIsDue reports whether a server must send its answer to the client's offer before its next packet. Until the
@@ -118,4 +124,5 @@ func (x *extension) wipe() {
 	for _, cipher := range []*wire.Cipher{&x.send, &x.previous, &x.current, &x.next} {
 		cipher.Wipe()
 	}
+	*x.ids = wire.IDs{}
 }

@@ -60,7 +60,7 @@ const (
 
 	publicKeyBytes = 32
 	offerBytes     = 4 + publicKeyBytes
-	answerBytes    = offerBytes + ConnectionIDBytes
+	answerBytes    = offerBytes + idGroupBytes
 )
 
 // IsExtended reports whether a datagram claims to be an answer or an extended packet.
@@ -86,6 +86,7 @@ func (p *Packet) ParseExtended(fromClient bool, datagram []byte) bool {
 	}
 	p.Sequence = sequenceOf(datagram, sequenceBytes)
 	p.sealed = datagram[header:]
+	p.hasID = fromClient
 	if fromClient {
 		p.ConnectionID = le.Uint64(datagram[1+sequenceBytes:])
 	}
@@ -102,8 +103,9 @@ func (p *Packet) Path() int {
 
 // Exchange is one side's part in agreeing on extensions and on new keys.
 type Exchange struct {
-	Features     Features
-	ConnectionID uint64
+	Features Features
+	// IDs is complete once [Exchange.Ciphers] has run.
+	IDs IDs
 	// Offer and Answer are the encoded messages.
 	Offer, Answer []byte
 
@@ -142,21 +144,20 @@ func OfferIn(data []byte) []byte {
 func Agreed(offer []byte, allowed Features) Features { return Features(le.Uint32(offer)) & allowed }
 
 // NewAnswer does the server's whole part of an exchange. At least one feature must be agreed.
-func NewAnswer(offer []byte, agreed Features, connectionID uint64, random *Key) (*Exchange, error) {
-	x := &Exchange{Features: agreed, ConnectionID: connectionID, Offer: slices.Clone(offer)}
-	x.Answer = le.AppendUint64(x.newKeyShare(random), connectionID)
+func NewAnswer(offer []byte, agreed Features, group *IDGroup, random *Key) (*Exchange, error) {
+	x := &Exchange{Features: agreed, IDs: IDs{Group: *group}, Offer: slices.Clone(offer)}
+	x.Answer = append(le.AppendUint32(x.newKeyShare(random), group.Number), group.Key[:]...)
 	return x, x.agree(offer)
 }
 
 // Finish takes the server's answer to an offer.
 func (x *Exchange) Finish(answer []byte) error {
 	agreed := Features(le.Uint32(answer))
-	id := le.Uint64(answer[offerBytes:])
-	if agreed&^x.Features != 0 || agreed == 0 || id == 0 {
+	if agreed&^x.Features != 0 || agreed == 0 {
 		return errors.New("the answer does not fit the offer")
 	}
 	x.Features = agreed
-	x.ConnectionID = id
+	x.IDs.Group = IDGroup{Number: le.Uint32(answer[offerBytes:]), Key: Key(answer[offerBytes+4:])}
 	x.Answer = slices.Clone(answer)
 	return x.agree(answer)
 }
@@ -176,17 +177,18 @@ func (x *Exchange) Wipe() { x.share.wipe() }
 // handshake's keys and the X25519 secret, so an attacker needs the handshake's keys and also one side's private key.
 func (x *Exchange) Ciphers(oldUp, oldDown *Cipher) (clientToServer, serverToClient Cipher) {
 	material := slices.Concat(x.shared, oldUp.nextKey(), oldDown.nextKey())
-	keys := must(hkdf.Key(sha256.New, material, nil, "libnetcode packet keys"+string(x.Offer)+string(x.Answer), 2*KeyBytes))
+	keys := must(hkdf.Key(sha256.New, material, nil, "libnetcode packet keys"+string(x.Offer)+string(x.Answer), 3*KeyBytes))
 	for _, secret := range [][]byte{material, keys, x.shared, oldUp.scratch[:], oldDown.scratch[:]} {
 		defer clear(secret)
 	}
-	return oldUp.withKey(keys[:KeyBytes]), oldDown.withKey(keys[KeyBytes:])
+	x.IDs.own = Key(keys[2*KeyBytes:])
+	return oldUp.withKey(keys[:KeyBytes]), oldDown.withKey(keys[KeyBytes : 2*KeyBytes])
 }
 
 func (c *Cipher) withKey(key []byte) Cipher {
 	next := newCipher(key, c.version)
 	next.associated = c.associated
-	next.ConnectionID = c.ConnectionID
+	next.IDs = c.IDs
 	return next
 }
 

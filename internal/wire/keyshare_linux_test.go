@@ -91,7 +91,7 @@ func TestNoCopyOfAPrivateKeyOutlivesItsExchange(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // so that freed memory is not reused
 	offer := func(k *Key) *Exchange { return NewOffer(ForwardSecrecy|Migration, k) }
 	answer := func(features Features, k *Key) *Exchange {
-		return must(NewAnswer(offer(&Key{1: 1}).Offer, features, 1, k))
+		return must(NewAnswer(offer(&Key{1: 1}).Offer, features, &IDGroup{}, k))
 	}
 	finishWith := func(features Features) func(*Exchange) {
 		return func(x *Exchange) { assert.NoError(t, x.Finish(answer(features, &Key{1: 2}).Answer)) }

@@ -61,6 +61,7 @@ type Packet struct {
 	ConnectionID uint64 // in a client's extended packets
 
 	prefix byte
+	hasID  bool
 	sealed []byte
 }
 
@@ -81,6 +82,7 @@ func (p *Packet) Parse(version Version, datagram []byte) bool {
 		return false
 	}
 	p.Sequence = sequenceOf(datagram, sequenceBytes)
+	p.hasID = false
 	p.ServerNonce = Salt{}
 	copy(p.ServerNonce[:], datagram[1+sequenceBytes:header])
 	p.sealed = datagram[header:]
@@ -99,13 +101,17 @@ type Cipher struct {
 	key        *byte // where the AEAD keeps its key; only for PrefetchKey
 	version    Version
 	nonce      [chacha20poly1305.NonceSize]byte
-	associated [prefixOffset + 1 + len(Salt{})]byte // version, protocol id, prefix, server nonce
+	associated [32]byte // version, protocol id, prefix, a server nonce or a connection id, and zeros
 	scratch    [KeyBytes + tagBytes]byte
-	// ConnectionID, unless it is 0, goes in each packet that is sealed.
-	ConnectionID uint64
+	// IDs, unless it is nil, gives each packet that is sealed a connection id.
+	IDs *IDs
 }
 
-const prefixOffset = versionBytes + 8
+const (
+	prefixOffset = versionBytes + 8
+	// clearEnd is where the server nonce or the connection id ends in the associated data.
+	clearEnd = prefixOffset + 1 + 8
+)
 
 // Ciphers returns a cipher for each direction.
 func (s *Secrets) Ciphers() (clientToServer, serverToClient Cipher) {
@@ -131,9 +137,16 @@ func (c *Cipher) prepare(prefix byte, sequence uint64) []byte {
 	le.PutUint64(c.nonce[4:], sequence)
 	c.associated[prefixOffset] = prefix
 	if Type(prefix & 0xf).carriesServerNonce(c.version) {
-		return c.associated[:]
+		return c.associated[:clearEnd]
 	}
 	return c.associated[:prefixOffset+1]
+}
+
+// withID returns the associated data of a packet that has a connection id. Call it after prepare. Zeros fill its
+// last block, since Poly1305 takes a whole block faster than a part of one.
+func (c *Cipher) withID(id uint64) []byte {
+	le.PutUint64(c.associated[prefixOffset+1:], id)
+	return c.associated[:]
 }
 
 // Seal appends a packet to dst. A sequence may be used once with each key.
@@ -141,19 +154,21 @@ func (c *Cipher) Seal(dst []byte, kind Type, sequence uint64, body []byte) []byt
 	sequenceBytes := max(1, (bits.Len64(sequence)+7)/8)
 	prefix := byte(sequenceBytes<<4) | byte(kind)
 	associated := c.prepare(prefix, sequence)
+	if c.IDs != nil {
+		associated = c.withID(c.IDs.at(sequence))
+	}
 
 	dst = append(append(dst, prefix), c.nonce[4:4+sequenceBytes]...)
-	dst = append(dst, associated[prefixOffset+1:]...)
-	if c.ConnectionID != 0 {
-		dst = le.AppendUint64(dst, c.ConnectionID)
-	}
+	dst = append(dst, associated[prefixOffset+1:min(len(associated), clearEnd)]...)
 	return c.aead.Seal(dst, c.nonce[:], body, associated)
 }
 
 // Open authenticates a packet and decrypts its body in place. A failure destroys the packet.
 func (c *Cipher) Open(p *Packet) (body []byte, ok bool) {
 	associated := c.prepare(p.prefix, p.Sequence)
-	if serverNonce := associated[prefixOffset+1:]; len(serverNonce) > 0 && Salt(serverNonce) != p.ServerNonce {
+	if p.hasID {
+		associated = c.withID(p.ConnectionID)
+	} else if serverNonce := associated[prefixOffset+1:]; len(serverNonce) > 0 && Salt(serverNonce) != p.ServerNonce {
 		return nil, false
 	}
 	body, err := c.aead.Open(p.sealed[:0], c.nonce[:], p.sealed, associated)

@@ -221,7 +221,7 @@ func FuzzParsers(f *testing.F) {
 			}
 		}
 		if offer := OfferIn(data); offer != nil && Agreed(offer, 0xf) != 0 {
-			answer, err := NewAnswer(offer, Agreed(offer, 0xf), 1, &Key{1})
+			answer, err := NewAnswer(offer, Agreed(offer, 0xf), &IDGroup{}, &Key{1})
 			require.True(t, err != nil || NewOffer(0xf, &Key{2}).Finish(answer.Answer) == nil)
 		}
 		if x := NewOffer(ForwardSecrecy, &Key{2}); len(data) == answerBytes && x.Finish(data) == nil {

@@ -2,6 +2,7 @@ package backend
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"maps"
 	"net/http"
@@ -107,6 +108,28 @@ func TestContentionIsRetriedAndOtherFailuresAreLogged(t *testing.T) {
 	require.Contains(t, b.log.String(), "told to fail")
 	cluster.Fail(409, 409)
 	require.Equal(t, 7000, b.portFor("ann"))
+}
+
+func TestAPlayerWhoHangsUpIsNotAFailureOfTheAllocator(t *testing.T) {
+	t.Parallel()
+	cluster := agonestest.NewCluster(t)
+	cluster.SetBatchWait(agonesBatchWait)
+	cluster.Add(7000, "Ready")
+	cluster.Add(7001, "Ready")
+	b := newGame(t).start(t, fleetFlags(cluster, 1))
+	require.Equal(t, 7000, b.portFor("ann")) // so the next batch is a whole wait away
+
+	ctx, hangUp := context.WithCancel(t.Context())
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, b.Tokens, nil)
+	require.NoError(t, err)
+	bearing(signIn(t, "bob", nil))(request)
+	go func() { _, _ = b.client.Do(request) }() //nolint:bodyclose // it gets no answer
+	require.Eventually(t, func() bool { return cluster.Requests() == 2 }, 30*time.Second, time.Millisecond)
+	hangUp()
+
+	require.Equal(t, 7001, b.portFor("bob"))
+	b.stop()
+	require.NotContains(t, b.log.String(), string(allocatorFailed))
 }
 
 func (b *running) readiness() *answer {

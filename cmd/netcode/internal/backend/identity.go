@@ -72,7 +72,7 @@ func (v *verifier) identify(r *http.Request, mayFetch bool) (*player, *refusal) 
 		return nil, refuse(jwtTooLarge, fmt.Sprintf("the JWT is over %d bytes", maxJWTBytes))
 	}
 	token, err := v.parser.Parse(text, v.keys)
-	if mayFetch && errors.Is(err, errUnknownKey) {
+	if mayFetch && v.set != nil && mayNeedNewKey(token, err) {
 		v.set.awaitFetch(r.Context())
 		token, err = v.parser.Parse(text, v.keys)
 	}

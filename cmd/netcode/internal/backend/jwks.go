@@ -118,6 +118,16 @@ func (s *keySet) find(token *jwt.Token) (any, error) {
 	return found, nil // the parser refuses an empty set
 }
 
+// mayNeedNewKey reports whether a JWT may have failed only because its key has yet to be fetched. A JWT with no key id
+// cannot say so, and shows it by fitting none of the keys.
+func mayNeedNewKey(token *jwt.Token, err error) bool {
+	if errors.Is(err, jwt.ErrTokenSignatureInvalid) || errors.Is(err, jwt.ErrTokenUnverifiable) {
+		id, _ := token.Header["kid"].(string)
+		return id == "" || errors.Is(err, errUnknownKey)
+	}
+	return false
+}
+
 // fetch replaces the keys, unless the issuer's answer has none that can be used.
 func (s *keySet) fetch(ctx context.Context) error {
 	published, err := s.download(ctx)

@@ -124,6 +124,17 @@ func TestANewKeyWorksAtOnceAfterUnknownOnesWhichShareTheirFetches(t *testing.T) 
 	require.LessOrEqual(t, int(i.fetches.Load()), 2+int(time.Since(began)/jwksPause))
 }
 
+func TestANewKeyWorksAtOnceForAnIssuerThatNamesNoKeys(t *testing.T) {
+	t.Parallel()
+	g := newGame(t)
+	i := newIssuer(t)
+	i.add(jwt.SigningMethodES256)
+	b := start(t, g.flags()+i.flags+oneServer)
+	unnamed, err := jwt.NewWithClaims(jwt.SigningMethodES256, claimsOf("ann", nil)).SignedString(i.add(jwt.SigningMethodES256))
+	require.NoError(t, err)
+	b.ask(unnamed).token(t, g.key)
+}
+
 func TestAnAnswerWithNoGoodKeyLeavesTheKeysAsTheyWere(t *testing.T) {
 	t.Parallel()
 	g := newGame(t)
@@ -193,6 +204,8 @@ func TestAnAddressThatSendsBadJWTsIsLimitedButItsPlayersAreNot(t *testing.T) {
 	require.Eventually(t, func() bool { return b.ask("", from("2001:db8::ffff")).status == 429 }, 30*time.Second, time.Millisecond)
 	b.ask("junk", from("2001:db8:1::")).requireRefusal(t, 401, malformedJWT, "")
 	b.ask(sign(t, jwt.SigningMethodES256, key, "ES256", claims), from("2001:db8::")).token(t, g.key)
+	expired := sign(t, jwt.SigningMethodES256, key, "ES256", claimsOf("bob", jwt.MapClaims{"exp": 1}))
+	b.ask(expired, from("2001:db8::")).requireRefusal(t, 401, expiredJWT, "")
 }
 
 // noNetwork answers every request itself.

@@ -44,7 +44,8 @@ func (l *failureLimit) identify(r *http.Request) (*player, *refusal) {
 	if refused == nil {
 		return caller, nil
 	}
-	if wait := l.failures.Wait(address, time.Now()); wait > 0 {
+	// A player whose JWT has run out must hear that, and sign in again. Told to wait, it would send the same one for ever.
+	if wait := l.failures.Wait(address, time.Now()); wait > 0 && refused.reason != expiredJWT {
 		return nil, refuse(rateLimited, "this address has sent too many requests with no valid JWT; in this one, "+refused.detail).retryAfter(wait)
 	}
 	return nil, refused

@@ -152,9 +152,11 @@ func TestSeatsOutlastAnOutageOfTheStoreAndARestartOfTheBackend(t *testing.T) {
 	for port := range uint16(3) {
 		cluster.Add(7000+port, "Ready")
 	}
-	t.Setenv(storePasswordVariable, valkeytest.Password)
 	flags := "--burst 1000 --store " + strings.Replace(store.URL, ":"+valkeytest.Password+"@", "", 1) + fleetFlags(cluster, 2)
 	g := newGame(t)
+	t.Setenv(storePasswordVariable, "")
+	require.Contains(t, mistake(t, g.flags()+flags), "put it in "+storePasswordVariable)
+	t.Setenv(storePasswordVariable, valkeytest.Password+"\r\n") // as a secret that is made from a file has it
 	b := g.start(t, flags)
 	b.secrets.Store(valkeytest.Password, nil)
 	require.Equal(t, []int{7000, 7000, 7001}, []int{b.portFor("ann"), b.portFor("bob"), b.portFor("cat")})

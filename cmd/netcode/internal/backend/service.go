@@ -72,6 +72,10 @@ func (s *service) serveToken(w http.ResponseWriter, r *http.Request) {
 
 	granted, refused := s.grant(w, r)
 	if refused != nil {
+		// A caller who hangs up cuts short the wait for the store or the allocator, and neither has failed.
+		if errors.Is(refused.cause, context.Canceled) {
+			return
+		}
 		if s.metrics.refusals.Count(refused.reason) {
 			s.log.Log(r.Context(), refused.level(), "refused a request", "reason", refused.reason, "detail", refused.forOperator())
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/valkey-io/valkey-go"
@@ -22,11 +23,13 @@ func openStore(url string) (valkey.Client, error) {
 	if err != nil { // which may quote the password
 		return nil, errors.New("--store is not a URL such as valkey://HOST:6379, or valkeys://HOST:6379 for TLS")
 	}
-	options.Password = cmp.Or(options.Password, os.Getenv(storePasswordVariable))
+	options.Password = cmp.Or(options.Password, strings.TrimRight(os.Getenv(storePasswordVariable), "\r\n"))
 	options.DisableCache = true
 	options.DisableRetry = true // a player is told to try again
 	client, err := valkey.NewClient(options)
-	if err != nil {
+	if err != nil && strings.HasPrefix(err.Error(), "NOAUTH") {
+		return nil, errors.New("--store needs a password; put it in " + storePasswordVariable)
+	} else if err != nil {
 		return nil, fmt.Errorf("cannot connect to --store: %w", err)
 	}
 	return client, nil

@@ -44,12 +44,17 @@ spec:
           ports:
             - {name: https, containerPort: 8443}
             - {name: metrics, containerPort: 9090}
-          readinessProbe:
+          # A new pod gets no players until it can use the store and the allocator, so a bad setting stops a rollout.
+          startupProbe:
             httpGet: {path: /readyz, port: https, scheme: HTTPS}
             timeoutSeconds: 3
+            periodSeconds: 3
+            failureThreshold: 40
+          # An outage of either hits all replicas at once. They must stay in the service, to tell players when to try again.
+          readinessProbe:
+            httpGet: {path: /healthz, port: https, scheme: HTTPS}
           livenessProbe:
             httpGet: {path: /healthz, port: https, scheme: HTTPS}
-            initialDelaySeconds: 10
           lifecycle:
             # It goes on serving until the load balancer has stopped sending to it.
             preStop: {sleep: {seconds: 5}}

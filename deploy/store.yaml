@@ -18,8 +18,9 @@ spec:
         - name: valkey
           image: valkey/valkey:9
           command: [valkey-server]
-          # A seat is on the disk before its player hears of it. When memory is full, new players are refused and no seat is lost.
-          args: [--dir, /data, --appendonly, "yes", --appendfsync, always, --maxmemory, 256mb, --maxmemory-policy, noeviction, --requirepass, $(PASSWORD)]
+          # A seat is on the disk before its player hears of it. When memory is full, the seats that have gone unused for longest
+          # are forgotten. Most are of matches that have ended, and a store that kept them all would refuse every player.
+          args: [--dir, /data, --appendonly, "yes", --appendfsync, always, --maxmemory, 256mb, --maxmemory-policy, volatile-lru, --requirepass, $(PASSWORD)]
           env:
             - name: PASSWORD
               valueFrom: {secretKeyRef: {name: arena-store, key: password}}

@@ -18,20 +18,36 @@ type manifestNode struct {
 		VolumeMounts []struct {
 			Path string `yaml:"mountPath"`
 		} `yaml:"volumeMounts"`
+		Startup   probe `yaml:"startupProbe"`
+		Readiness probe `yaml:"readinessProbe"`
 	}
+}
+
+type probe struct {
+	Get struct{ Path string } `yaml:"httpGet"`
+}
+
+// podIn returns the pod of a manifest's first object.
+func podIn(t *testing.T, file string) (pod *manifestNode) {
+	text, err := os.ReadFile("../../deploy/" + file)
+	require.NoError(t, err)
+	require.NoError(t, yaml.NewDecoder(strings.NewReader(string(text))).Decode(&pod))
+	for pod = pod.Spec; pod.Template != nil; {
+		pod = pod.Template.Spec
+	}
+	return pod
+}
+
+func TestAnOutageOfTheStoreStopsARolloutButLeavesTheBackendInService(t *testing.T) {
+	backend := podIn(t, "backend.yaml").Containers[0]
+	require.Equal(t, "/readyz", backend.Startup.Get.Path)
+	require.Equal(t, "/healthz", backend.Readiness.Get.Path)
 }
 
 func TestTheManifestsPassFlagsThatExistAndFilesThatAreMounted(t *testing.T) {
 	args := map[string][]string{}
 	for command, file := range map[string]string{"backend": "backend.yaml", "agones": "fleet.yaml", "gateway": "browsers/gateway.yaml"} {
-		text, err := os.ReadFile("../../deploy/" + file)
-		require.NoError(t, err)
-		var pod *manifestNode
-		require.NoError(t, yaml.NewDecoder(strings.NewReader(string(text))).Decode(&pod))
-		for pod = pod.Spec; pod.Template != nil; {
-			pod = pod.Template.Spec
-		}
-		container := pod.Containers[0]
+		container := podIn(t, file).Containers[0]
 		args[command] = container.Args
 		tool(t, 0, command+" --help "+strings.Join(container.Args, " "), "") // which parses them, and runs nothing
 

@@ -2,6 +2,9 @@ package seats
 
 import (
 	"net/netip"
+	"os"
+	"regexp"
+	"strconv"
 	"testing"
 	"time"
 
@@ -107,4 +110,29 @@ func TestFleetsInOneServerAreApartAndEveryKeyExpires(t *testing.T) {
 		require.NoError(t, err)
 		require.InDelta(t, keepFor.Seconds(), seconds, 600, key)
 	}
+}
+
+func TestAFullStoreThatIsSetUpAsInDeployGoesOnSeating(t *testing.T) {
+	manifest, err := os.ReadFile("../../../../deploy/store.yaml")
+	require.NoError(t, err)
+	policy := regexp.MustCompile(`--maxmemory-policy, ([a-z-]+)`).FindSubmatch(manifest)[1]
+	client := valkeytest.Start(t).Client()
+	s := tested{t, NewValkey(client, "arena", Rules{MatchSize: 1, Trust: time.Hour, Lease: time.Hour})}
+	s.seat(0, Ask)
+
+	statistic := func(name string) int {
+		info, err := client.Do(t.Context(), client.B().Info().Build()).ToString()
+		require.NoError(t, err)
+		value, err := strconv.Atoi(regexp.MustCompile(name + `:(\d+)`).FindStringSubmatch(info)[1])
+		require.NoError(t, err)
+		return value
+	}
+	const room, players = 200_000, 2000 // bytes for about a quarter of them
+	limit := client.B().ConfigSet().ParameterValue().ParameterValue("maxmemory-policy", string(policy)).
+		ParameterValue("maxmemory", strconv.Itoa(statistic("used_memory")+room))
+	require.NoError(t, client.Do(t.Context(), limit.Build()).Error())
+	for id := range uint64(players) {
+		s.seat(1+id, Ask)
+	}
+	require.Positive(t, statistic("evicted_keys"), "it never filled")
 }

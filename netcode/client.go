@@ -37,6 +37,7 @@ type Client struct {
 	loopback  loopbackSender
 
 	dial      dial
+	roaming   roaming
 	lookUp    lookUp
 	lookUpErr error
 	conn      *conn.Conn     // nil until there are packet keys
@@ -148,6 +149,7 @@ func (c *Client) dropKeys() {
 		c.exchange.Wipe()
 	}
 	c.conn, c.exchange = nil, nil
+	c.roaming = roaming{}
 }
 
 // Send sends a payload of 1 to [MaxPayload] bytes to the server at once.
@@ -210,6 +212,7 @@ func (c *Client) next() (ClientEvent, bool) {
 	}
 	if c.conn != nil {
 		c.conn.Renew(c.now)
+		c.tryOtherFamily()
 	}
 	c.endPoll()
 	return ClientEvent{}, false
@@ -222,7 +225,7 @@ func (c *Client) receive(from conn.Route, datagram []byte) (ClientEvent, bool) {
 		from = c.matchServerRoute(from)
 	}
 	switch {
-	case c.divert != nil && from != c.dial.route && (c.conn == nil || from != c.conn.Paths[1].Route):
+	case c.divert != nil && from != c.dial.route && (c.conn == nil || from != c.conn.Paths[1].Route) && !c.mayRoamTo(from):
 		c.divert(from, datagram)
 	case c.exchange != nil && wire.IsExtended(datagram):
 		return c.receiveExtended(from, datagram)

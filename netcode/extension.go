@@ -118,11 +118,14 @@ func (c sessionClient) Offer(features wire.Features) []byte {
 
 func (c *Client) receiveExtended(from conn.Route, datagram []byte) (ClientEvent, bool) {
 	var packet wire.Packet
-	switch {
-	case !packet.ParseExtended(false, datagram):
+	if !packet.ParseExtended(false, datagram) {
 		c.refused.count(RefusedMalformed)
 		return ClientEvent{}, false
-	case from != c.conn.Paths[packet.Path()].Route:
+	}
+	path := packet.Path()
+	isElsewhere := from != c.conn.Paths[path].Route
+	switch {
+	case isElsewhere && (path != 0 || !c.mayRoamTo(from)):
 		c.refused.count(RefusedUnknownSender)
 		return ClientEvent{}, false
 	case packet.Type == wire.TypeAnswer && c.conn.Features != 0: // the server repeats its answer for a round trip
@@ -136,15 +139,27 @@ func (c *Client) receiveExtended(from conn.Route, datagram []byte) (ClientEvent,
 		return c.handleAnswer(body)
 	}
 
-	switch signal, cookie := signalIn(&packet, body); signal {
-	case wire.SignalDisconnect:
+	if path == 0 && !isElsewhere {
+		c.roaming.heardAt = c.now
+	}
+	switch signal, cookie := signalIn(&packet, body); {
+	case signal == wire.SignalDisconnect:
 		c.end(StateDisconnected)
 		return ClientEvent{Kind: EventStateChanged}, true
-	case wire.SignalChallenge:
-		c.conn.Paths[packet.Path()].NoteChallenge(cookie)
-		c.transports.queue(from, c.conn.Signal(c.transports.buffer(from), packet.Path(), wire.SignalResponse, cookie, c.now))
+	case signal == wire.SignalChallenge && isElsewhere:
+		c.answerOtherFamily(from, cookie)
+	case signal == wire.SignalChallenge:
+		c.conn.Paths[path].NoteChallenge(cookie)
+		c.signal(from, path, wire.SignalResponse, cookie)
+	case isElsewhere:
+		c.followServer(from)
 	}
 	return ClientEvent{Kind: EventPayload, Payload: body, Sequence: packet.Sequence}, packet.Type&wire.FlagSignal == 0
+}
+
+// signal queues a signal for one of the connection's paths, by a route that need not be that path's.
+func (c *Client) signal(to conn.Route, path int, signal wire.Signal, cookie wire.Cookie) {
+	c.transports.queue(to, c.conn.Signal(c.transports.buffer(to), path, signal, cookie, c.now))
 }
 
 // handleAnswer applies the server's answer to the client's offer of extensions. It switches to the new keys, and opens
@@ -156,6 +171,9 @@ func (c *Client) handleAnswer(answer []byte) (ClientEvent, bool) {
 		return ClientEvent{Kind: EventStateChanged}, true
 	}
 	c.conn.Extend(c.exchange, false, c.now)
+	if c.conn.Features&wire.Migration != 0 {
+		c.beginRoaming()
+	}
 	if c.conn.Features&wire.Multipath == 0 {
 		return ClientEvent{}, false
 	}

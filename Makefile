@@ -56,9 +56,10 @@ test-bindings: configure current-dist
 engines:
 	@$(MAKE) test-bindings SUITES="$(or $(SUITES),godot bindings/rust/macroquad bindings/rust/bevy o3de)"
 
-# Plays simulated games, from the seed SEED on, until HOURS of game time have passed. An hour takes some seconds.
+# Plays simulated games, from the seed SEED on, until HOURS of game time have passed. See docs/simulator.md.
 soak:
-	cd replication/internal/soak && go test -timeout 0 -run TestSoak -soak.hours $(or $(HOURS),1) $(if $(SEED),-soak.seed $(SEED)) $(if $(GAME),-soak.game $(GAME))
+	cd replication/internal/soak && go test -timeout 0 -run TestSoak -soak.hours $(or $(HOURS),1) $(if $(SEED),-soak.seed $(SEED)) \
+		$(if $(GAME),-soak.game $(GAME)) $(if $(SCRIPT),-soak.script $(SCRIPT)) $(if $(SHRINK),-soak.shrink $(SHRINK))
 
 # Runs each fuzz target whose name matches TARGETS, for so many SECONDS.
 fuzz: configure

@@ -29,14 +29,21 @@ type game struct {
 
 func playGame(tr *trial) {
 	g := &game{trial: tr, sealed: map[nonceUse]bool{}, servedPresses: map[servedPress]bool{}}
+	rounds, players := pick(g, 2, 3, 4, 10), 1+g.IntN(mostPlayers)
 	g.design = g.newDesign()
 	g.setting = g.design.text
-	for index := range 1 + g.IntN(mostPlayers) {
+	for index := range players {
+		if index > 0 && !g.uses("player", index, 1) {
+			break
+		}
 		g.players = append(g.players, g.newPlayer(index))
 	}
 	g.server = g.newServer()
 
-	for range pick(g, 2, 3, 4, 10) {
+	for range rounds {
+		if !g.beginRound() {
+			continue
+		}
 		g.injectingFaults = true
 		g.faultRate = pick(g, 0.1, 1, 1, 3)
 		g.changeRate = pick(g, 0.02, 0.3, 1, 1)
@@ -83,18 +90,18 @@ func (g *game) frame() {
 		}
 	}
 	g.Advance(next.due - g.Now)
+	g.beginFrame(next.number)
 	next.due += next.period + g.span(0, next.period/8)
-	if next.faultEvery(40 * time.Second) {
+	if next.suffers("stall", 40*time.Second) {
 		next.due += g.span(0, pick(g, 300*time.Millisecond, 2*time.Second, 8*time.Second))
-		g.counts["stalls"]++
 	}
 	run()
-	g.Lines = g.Lines[max(0, len(g.Lines)-8):]
 }
 
 // machine is one peer's computer, with a clock and a frame rate of its own.
 type machine struct {
 	*game
+	number      int // a player's index, or serverNumber
 	session     *replication.Session
 	config      replication.Config
 	origin      time.Duration
@@ -102,12 +109,12 @@ type machine struct {
 	period, due time.Duration
 }
 
-func (g *game) newMachine() machine {
+func (g *game) newMachine(number int) machine {
 	rate := g.design.schema.TickRate()
 	tick, tight := time.Second/time.Duration(rate), 6000+300*rate // less would go on inputs and predicted records, and starve a channel
 	wrap := pick(g, 0, 1<<31*time.Millisecond, 1<<32*time.Millisecond, 1<<32*time.Microsecond, 1<<53, 1<<31*time.Second)
 	return machine{
-		game: g, origin: wrap - pick(g, 0, g.span(0, time.Minute)), drift: pick(g, 0, 1e-4, 1e-2) * (2*g.Float64() - 1),
+		game: g, number: number, origin: wrap - pick(g, 0, g.span(0, time.Minute)), drift: pick(g, 0, 1e-4, 1e-2) * (2*g.Float64() - 1),
 		period: pick(g, tick*2/3, tick, tick, tick*2),
 		config: replication.Config{
 			Environment: g.Environment(), SendBytesPerSecond: pick(g, tight, 50_000, 0, 1<<20), Congestion: replication.Congestion(g.IntN(2)),
@@ -131,9 +138,9 @@ func (m *machine) every(mean time.Duration) bool {
 	return m.injectingFaults && m.chance(float64(m.period)/float64(mean))
 }
 
-// faultEvery is [machine.every] for a fault, scaled by the fault rate.
-func (m *machine) faultEvery(mean time.Duration) bool {
-	return m.every(time.Duration(float64(mean) / m.faultRate))
+// suffers is [machine.every] for an incident, scaled by the fault rate.
+func (m *machine) suffers(name string, mean time.Duration) bool {
+	return m.injectingFaults && m.happens(name, m.number, m.faultRate*float64(m.period)/float64(mean))
 }
 
 // checkEnding refuses the reasons that no honest peer gives cause for.

@@ -90,15 +90,15 @@ func (p *path) carry(from *simnet.Endpoint, w *way, one []netcode.Datagram) {
 
 func (p *player) disturbPaths() {
 	for _, path := range p.paths {
+		suffix := when(path.index > 0, "-of-second-path")
 		switch {
-		case p.every(8 * time.Second):
+		case p.injectingFaults && p.happens("conditions"+suffix, p.number, p.period.Seconds()/8):
 			path.corruption = pick(p.game, 0, 0, 0.05)
 			p.must(path.network.SetConditions(p.randomConditions()))
-		case p.faultEvery(40 * time.Second):
+		case p.suffers("cut"+suffix, 40*time.Second):
 			until := p.Now + p.span(0, pick(p.game, time.Second, 4*time.Second, 12*time.Second))
 			path.up.cutUntil, path.down.cutUntil = pick(p.game, 0, until, until), pick(p.game, 0, until, until)
-			p.counts["partitions"]++
-		case p.faultEvery(50 * time.Second):
+		case p.suffers("move"+suffix, 50*time.Second):
 			path.move()
 			if stats, _ := p.session.ConnectionStats(0); stats.Extensions&replication.ExtensionMigration != 0 {
 				p.counts["migrations"]++

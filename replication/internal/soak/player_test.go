@@ -12,6 +12,9 @@ import (
 
 const mostPlayers, firstClientID = 4, 100
 
+// serverNumber is the server's place in a script, where a player has its index.
+const serverNumber = -1
+
 // player is one client id, through all its connections.
 type player struct {
 	machine
@@ -49,7 +52,7 @@ type visit struct {
 func visitOf(data *netcode.UserData) uint32 { return binary.LittleEndian.Uint32(data[:]) }
 
 func (g *game) newPlayer(index int) *player {
-	p := &player{machine: g.newMachine(), index: index, known: map[replication.RecordID]bool{}, unconfirmed: map[replication.RecordID]bool{}}
+	p := &player{machine: g.newMachine(index), index: index, known: map[replication.RecordID]bool{}, unconfirmed: map[replication.RecordID]bool{}}
 	p.eavesdropper.player = p
 	c := &p.config
 	c.Mode = replication.ModeClient
@@ -184,11 +187,11 @@ func (p *player) comeAndGo() {
 	case p.visit == nil && p.Now >= p.readyAt:
 		p.dial()
 	case p.visit == nil:
-	case p.faultEvery(140 * time.Second):
+	case p.suffers("disconnect", 140*time.Second):
 		p.must(p.session.Disconnect())
-	case p.faultEvery(150 * time.Second):
+	case p.suffers("quit", 150*time.Second):
 		p.must(p.session.Shutdown(1, "goodbye", time.Second))
-	case p.faultEvery(200 * time.Second): // it crashes
+	case p.suffers("crash", 200*time.Second):
 		p.visit, p.loading = nil, 0
 		clear(p.known)
 		clear(p.unconfirmed)

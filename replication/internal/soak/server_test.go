@@ -22,7 +22,7 @@ type server struct {
 }
 
 func (g *game) newServer() *server {
-	s := &server{machine: g.newMachine()}
+	s := &server{machine: g.newMachine(serverNumber)}
 	c := &s.config
 	c.Mode = pick(g, replication.ModeDedicatedServer, replication.ModeListenServer)
 	c.Transports = []netcode.Transport{&serverPort{game: g}}
@@ -45,13 +45,13 @@ func (s *server) frame() {
 	if !s.poll() {
 		return
 	}
-	s.changeWholeGame()
+	s.changeWholeGame("")
 	for step, ok := s.session.Tick(); ok; step, ok = s.session.Tick() {
 		if s.design.commands && !s.poll() {
 			return
 		}
 		if s.injectingFaults && s.chance(s.changeRate) {
-			s.changeWholeGame()
+			s.changeWholeGame("-in-tick")
 			for range 1 + s.IntN(8) {
 				s.act(s.IntN(len(s.design.kinds)))
 			}
@@ -71,7 +71,7 @@ func (s *server) frame() {
 	}
 	s.session.Send()
 	s.truth.send()
-	if s.faultEvery(200 * time.Second) {
+	if s.suffers("crash", 200*time.Second) {
 		s.halt()
 	}
 }
@@ -165,22 +165,22 @@ func (s *server) addPlayer(v *visit, e *replication.Event) {
 	}
 }
 
-// changeWholeGame does the things that affect the whole game, inside a tick or between two.
-func (s *server) changeWholeGame() {
+// changeWholeGame does the things that affect the whole game, inside a tick or between two. The suffix says which.
+func (s *server) changeWholeGame(suffix string) {
 	switch {
-	case s.every(10 * time.Second):
+	case s.suffers("save"+suffix, 10*time.Second):
 		s.save()
-	case s.faultEvery(60 * time.Second):
+	case s.suffers("level"+suffix, 60*time.Second):
 		s.must(s.session.ChangeLevel("next"))
 		s.counts["levels"]++
-	case s.saved != nil && s.faultEvery(80*time.Second):
+	case s.saved != nil && s.suffers("load"+suffix, 80*time.Second):
 		s.load()
 		s.counts["loads"]++
-	case !s.closing && s.faultEvery(300*time.Second):
+	case !s.closing && s.suffers("restart"+suffix, 300*time.Second):
 		s.save()
 		s.must(s.session.Shutdown(1, "restarting", time.Second))
 		s.closing = true
-	case s.faultEvery(100 * time.Second):
+	case s.suffers("kick"+suffix, 100*time.Second):
 		s.allow(s.session.Kick(s.IntN(len(s.seats)), 1, "out"), replication.ErrNoClient)
 	}
 }

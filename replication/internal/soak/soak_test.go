@@ -4,102 +4,71 @@ import (
 	"flag"
 	"fmt"
 	"maps"
-	"runtime/debug"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 var (
-	hours     = flag.Float64("soak.hours", -1, "play games until so many hours of game time have passed")
-	firstSeed = flag.Uint64("soak.seed", 1000, "the seed of the first of those games")
-	onlyGame  = flag.String("soak.game", "", "play only this kind of game: random or village")
+	hours      = flag.Float64("soak.hours", -1, "play games until so many hours of game time have passed")
+	firstSeed  = flag.Uint64("soak.seed", 1000, "the seed of the first of those games")
+	onlyGame   = flag.String("soak.game", "", "play only this kind of game")
+	onlyScript = flag.String("soak.script", "", "play one game, with only these incidents")
+	shrinks    = flag.Int("soak.shrink", 60, "how many times the first failure may be played again, to shrink it")
 )
 
 // tally counts what has happened, to show that the checks had something to check.
 type tally map[string]int
 
-// games is the two kinds of game, by name.
-var games = map[string]func(*trial){"random": playGame, "village": playVillage}
+// run is some games of one kind.
+type run struct {
+	gameKind
+	t      *testing.T
+	counts tally
+	played time.Duration
+}
 
-// play runs one kind of game from a seed, and returns how long it lasted.
-func play(t *testing.T, name string, seed uint64, counts tally) (length time.Duration, passed bool) {
-	passed = t.Run(fmt.Sprint(name, " ", seed), func(t *testing.T) {
-		tr := newTrial(t, seed, counts)
-		defer func() {
-			length = tr.Now
-			if cause := recover(); cause != nil {
-				t.Errorf("seed %d panicked at %v: %v\n%s", seed, tr.Now, cause, debug.Stack())
-			}
-			if t.Failed() {
-				t.Log(tr.setting)
-			}
-		}()
-		games[name](tr)
-		t.Logf("the datagrams of seed %d hash to %016x", seed, tr.traffic.Sum64())
-	})
-	return length, passed
+// playSeed reports whether the game passed. Only a test's first failure is shrunk.
+func (r *run) playSeed(seed uint64, planned script) (_ *trial, passed bool) {
+	tr := runTrial(r.play, seed, planned, r.counts)
+	r.played += tr.Now
+	if tr.failure == nil {
+		return tr, true
+	}
+	if planned == nil && !r.t.Failed() {
+		fmt.Printf("the %s game of seed %d has failed after %d incidents, and is being shrunk\n", r.name, seed, len(tr.happened))
+		tr = shrink(r.play, tr, *shrinks)
+	}
+	r.t.Error(tr.report(r.name))
+	return tr, false
+}
+
+func (r *run) requireRarePaths() {
+	for _, path := range r.rarePaths {
+		assert.Positive(r.t, r.counts[path], "the %s game never reached: %s", r.name, path)
+	}
 }
 
 func TestWholeGamesKeepEveryPromise(t *testing.T) {
-	t.Parallel()
-	counts := tally{}
-	if testing.Short() { // one game does not do everything that is counted below
-		play(t, "random", 1, counts)
-		return
-	}
-	for seed := range uint64(12) {
-		play(t, "random", seed, counts)
-	}
-	for _, what := range []string{
-		"rows checked", "predictions checked", "inputs checked", "presses checked", "secrets heard", "messages", "streams completed", "responses",
-		"owners' writes", "corrections", "joins", "rejoins", "spent tokens tried", "restarts", "loads", "levels", "migrations",
-		"frames on the second path", "frames with larger packets", "key renewals", "counters moved", "messages checked against their records",
-		"attachments", "attachments refused", "parents written", "predicted attachments", "owners' attachments", "children dropped",
-		"grandchildren checked", "transforms compared", "commands", "late commands", "commands predicted", "predictions switched",
-		"records predicted by distance", "records moved at rest", "engine states restored", "records corrected",
-		"records predicted near another", "rows played back",
-	} {
-		assert.Positive(t, counts[what], what)
-	}
-}
-
-func TestVillagesOutlastTheirHosts(t *testing.T) {
-	t.Parallel()
-	counts := tally{}
-	if testing.Short() {
-		play(t, "village", 1, counts)
-		return
-	}
-	for seed := range uint64(6) {
-		play(t, "village", seed, counts)
-	}
-	for _, what := range []string{
-		"hosts that handed over", "hosts that were lost", "losses of play measured", "players who lost nothing", "pauses of a host",
-		"partitions of the village", "successors that crashed too", "villages loaded", "levels of the village", "pages checked",
-		"villagers unparked", "carts bound", "players merged", "rows from before the patch", "writes from before the patch",
-		"differences repaired", "hosts' ticks played back", "clients' ticks played back", "rows of clips checked", "seeks",
-	} {
-		assert.Positive(t, counts[what], what)
-	}
-}
-
-func TestASeedRepeatsEveryDatagram(t *testing.T) {
-	t.Parallel()
-	if testing.Short() {
-		t.Skip("it plays three whole games of each kind")
-	}
-	for name, game := range games {
-		hashOf := func(seed uint64) uint64 {
-			tr := newTrial(t, seed, tally{})
-			game(tr)
-			return tr.traffic.Sum64()
-		}
-		first := hashOf(1)
-		assert.Equal(t, first, hashOf(1), name)
-		assert.NotEqual(t, first, hashOf(2), name)
+	for _, kind := range gameKinds {
+		t.Run(kind.name, func(t *testing.T) {
+			t.Parallel()
+			r := &run{gameKind: kind, t: t, counts: tally{}}
+			first, passed := r.playSeed(1, nil)
+			if testing.Short() || !passed { // one game does not reach every rare path
+				return
+			}
+			again := runTrial(kind.play, 1, first.happened, tally{})
+			assert.Equal(t, first.traffic.Sum64(), again.traffic.Sum64(), "a seed and its script repeat every datagram")
+			for seed := uint64(2); seed <= kind.seeds; seed++ {
+				other, _ := r.playSeed(seed, nil)
+				assert.NotEqual(t, first.traffic.Sum64(), other.traffic.Sum64())
+			}
+			r.requireRarePaths()
+		})
 	}
 }
 
@@ -107,31 +76,50 @@ func TestSoak(t *testing.T) {
 	if *hours < 0 {
 		t.Skip(`"make soak" runs it`)
 	}
-	if *onlyGame != "" && games[*onlyGame] == nil {
-		t.Fatalf("there is no game %q: choose random or village", *onlyGame)
+	runs := chosenRuns(t)
+	if *onlyScript != "" {
+		planned, err := parseScript(*onlyScript)
+		require.NoError(t, err)
+		require.NotEmpty(t, *onlyGame, "a script needs its GAME")
+		runs[0].playSeed(*firstSeed, planned)
+		return
 	}
+
 	const mostFailures = 10
-	counts := tally{}
-	played := time.Duration(0)
-	seed := *firstSeed
-	for ; seed == *firstSeed || (played.Hours() < *hours && counts["failures"] < mostFailures); seed++ {
-		for _, name := range slices.Sorted(maps.Keys(games)) {
-			if *onlyGame != "" && name != *onlyGame {
-				continue
-			}
-			length, passed := play(t, name, seed, counts)
+	played, failures, seed := time.Duration(0), 0, *firstSeed
+	for ; seed == *firstSeed || (played.Hours() < *hours && failures < mostFailures); seed++ {
+		for _, r := range runs {
+			tr, passed := r.playSeed(seed, nil)
 			if !passed {
-				counts["failures"]++
-				fmt.Printf("the %s game of seed %d has failed\n", name, seed)
+				failures++
 			}
-			played += length
-			if played%time.Hour < length {
+			if played += tr.Now; played%time.Hour < tr.Now {
 				fmt.Printf("%d h by seed %d\n", played/time.Hour, seed)
 			}
 		}
 	}
-	for _, what := range slices.Sorted(maps.Keys(counts)) {
-		fmt.Printf("%12d %s\n", counts[what], what)
+	for _, r := range runs {
+		fmt.Printf("the %s game, seeds %d to %d: %.2f simulated hours\n", r.name, *firstSeed, seed-1, r.played.Hours())
+		for _, what := range slices.Sorted(maps.Keys(r.counts)) {
+			fmt.Printf("%12d %s\n", r.counts[what], what)
+		}
+		if seed-*firstSeed >= longRun {
+			r.requireRarePaths()
+		}
 	}
-	fmt.Printf("seeds %d to %d: %.2f simulated hours\n", *firstSeed, seed-1, played.Hours())
+}
+
+// longRun is how many seeds are sure to reach every rare path.
+const longRun = 100
+
+func chosenRuns(t *testing.T) (runs []*run) {
+	var names []string
+	for _, kind := range gameKinds {
+		names = append(names, kind.name)
+		if *onlyGame == "" || *onlyGame == kind.name {
+			runs = append(runs, &run{gameKind: kind, t: t, counts: tally{}})
+		}
+	}
+	require.NotEmpty(t, runs, "there is no game %q: choose one of %v", *onlyGame, names)
+	return runs
 }

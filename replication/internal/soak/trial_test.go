@@ -7,27 +7,53 @@ import (
 	"hash"
 	"hash/fnv"
 	"math/rand/v2"
-	"testing"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/libnetcode/libnetcode/internal/simtest"
 )
 
-// trial is what every game has: a seed, and the clock and the chances that come from it.
+// trial is one play of a game: a seed, and the clock, chances and incidents that come from it.
 type trial struct {
 	*simtest.Simulation
 	*rand.Rand
-	t      *testing.T
+	source *rand.PCG
 	seed   uint64
 	counts tally
 	// setting describes the game, for whoever reads of a failure.
 	setting string
+	failure *failure
 	// traffic is a hash of every datagram that a peer has sent, and of when it was sent.
 	traffic hash.Hash64
+
+	// planned is the rest of the script, or nil if the seed decides the incidents.
+	planned, happened script
+	round             int
+	roundStart        time.Duration
+	frames            map[int]uint64 // that each peer has run in this round
 }
 
-func newTrial(t *testing.T, seed uint64, counts tally) *trial {
-	return &trial{Simulation: simtest.New(t, seed), Rand: rand.New(rand.NewPCG(seed, 11)), t: t, seed: seed, counts: counts, traffic: fnv.New64a()}
+// failure ends a trial. Its check is the same whenever the same promise is broken.
+type failure struct{ check, text string }
+
+// runTrial plays a game to its end or its first failure. The script may be nil.
+func runTrial(play func(*trial), seed uint64, planned script, counts tally) (tr *trial) {
+	tr = &trial{source: rand.NewPCG(seed, 11), seed: seed, counts: counts, traffic: fnv.New64a(), planned: slices.Clone(planned), frames: map[int]uint64{}}
+	tr.Simulation, tr.Rand = simtest.New(tr, seed), rand.New(tr.source)
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case *failure:
+			tr.failure = cause
+		default:
+			tr.failure = &failure{"panic", fmt.Sprintf("panic: %v\n%s", cause, debug.Stack())}
+		}
+	}()
+	play(tr)
+	return tr
 }
 
 func (tr *trial) noteSent(datagram []byte) {
@@ -35,15 +61,19 @@ func (tr *trial) noteSent(datagram []byte) {
 	tr.traffic.Write(datagram)
 }
 
-func (tr *trial) failf(format string, args ...any) {
-	tr.t.Helper()
-	tr.t.Fatalf("seed %d, at %v: %s\nthe log ends with %q", tr.seed, tr.Now, fmt.Sprintf(format, args...), tr.Lines)
+func (*trial) failf(format string, args ...any) {
+	panic(&failure{format, fmt.Sprintf(format, args...)})
 }
 
-func (tr *trial) must(err error) {
+// Errorf and FailNow take the failures of package simtest.
+func (tr *trial) Errorf(format string, args ...any) { tr.failf(format, args...) }
+func (tr *trial) FailNow()                          { tr.failf("the simulation has failed") }
+
+func (*trial) must(err error) {
 	if err != nil {
-		tr.t.Helper()
-		tr.failf("%v", err)
+		_, file, line, _ := runtime.Caller(1)
+		place := fmt.Sprint(filepath.Base(file), ":", line)
+		panic(&failure{place, fmt.Sprint(place, ": ", err)})
 	}
 }
 
@@ -55,8 +85,7 @@ func (tr *trial) allow(err error, races ...error) (succeeded bool) {
 		}
 	}
 	if err != nil {
-		tr.t.Helper()
-		tr.must(err)
+		tr.failf("an error that no race explains: %v", err)
 	}
 	return true
 }

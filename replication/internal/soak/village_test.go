@@ -52,6 +52,9 @@ func playVillage(tr *trial) {
 
 	v.settle()
 	for range 5 {
+		if !v.beginRound() {
+			continue
+		}
 		v.playEpisode()
 		v.settle()
 		v.promise.checkNothingIsLost()
@@ -97,9 +100,9 @@ func (v *village) run(span time.Duration) {
 	for end := v.Now + span; v.Now < end; {
 		next := slices.MinFunc(v.peers, func(a, b *peer) int { return cmp.Compare(a.due, b.due) })
 		v.Advance(max(0, next.due-v.Now))
+		v.beginFrame(next.index)
 		next.due = v.Now + next.period + v.span(0, next.period/8)
 		next.frame()
-		v.Lines = v.Lines[max(0, len(v.Lines)-8):]
 	}
 }
 

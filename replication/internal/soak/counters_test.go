@@ -33,9 +33,11 @@ func privateField(v reflect.Value, names ...string) reflect.Value {
 	return v
 }
 
-func (m *machine) privateField(names ...string) reflect.Value {
-	return privateField(reflect.ValueOf(m.session), names...)
+func hidden(s *replication.Session, names ...string) reflect.Value {
+	return privateField(reflect.ValueOf(s), names...)
 }
+
+func (m *machine) privateField(names ...string) reflect.Value { return hidden(m.session, names...) }
 
 // ageServer moves the counters of a server that has yet to run a tick.
 func (s *server) ageServer() {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -23,6 +24,13 @@ var scalars = []string{
 	"dvec2", "angle, min: 0, max: 16, bits: 6", "quat", "ref", "text, max: 5", "bytes, max: 9", "Colour", "Marks", "Pair", "int, default: 2",
 	"vec2, min: -8, max: 8, precision: 0.25, interpolated: true", "int, notify: true",
 }
+
+// namedTypes is those of the scalars that a schema must declare.
+const namedTypes = `types:
+  Colour: {enum: [red, green, blue, grey]}
+  Marks: {flags: [a, b]}
+  Pair: {fields: {on: {type: bool}, sizes: {type: double, list: 2}}}
+`
 
 // class is what sets a field's group apart.
 type class struct {
@@ -86,14 +94,10 @@ func (g *game) newDesign() *design {
 	d.isCrowd = d.inputs && g.chance(0.3)
 	d.text = fmt.Sprintf(`name: soak
 tick_rate: %d
-types:
-  Colour: {enum: [red, green, blue, grey]}
-  Marks: {flags: [a, b]}
-  Pair: {fields: {on: {type: bool}, sizes: {type: double, list: 2}}}
-profiles: {slow: {every: 7}}
+%sprofiles: {slow: {every: 7}}
 aspects: {team: {roles: [mate]}, own: {roles: [owner, judge]}}
 %srecords:
-`, pick(g, 10, 20, 20, 30, 30, 60), g.messageSchema(d.keys, d.commands))
+`, pick(g, 10, 20, 20, 30, 30, 60), namedTypes, g.messageSchema(d.keys, d.commands))
 	if d.inputs {
 		g.addRunners(d)
 	}
@@ -105,25 +109,29 @@ aspects: {team: {roles: [mate]}, own: {roles: [owner, judge]}}
 		g.addKind(d)
 	}
 	g.addNearness(d)
+	d.compile(g.trial)
+	return d
+}
 
+// compile parses the text, and fills in what the kinds need of the schema.
+func (d *design) compile(tr *trial) {
 	var err error
 	d.schema, err = replication.ParseSchema("soak.yaml", []byte(d.text))
-	g.must(err)
+	tr.must(err)
 	sample, err := replication.NewSession(d.schema, &replication.Config{}, 0)
-	g.must(err)
+	tr.must(err)
 	defer sample.Close()
 	for i, k := range d.kinds {
 		id := sample.Singleton(i)
 		k.RecordType = &d.schema.Describe().Records[i]
 		if id == 0 {
 			id, err = sample.Create(i, replication.OwnerServer)
-			g.must(err)
+			tr.must(err)
 		}
 		k.blank = bytes.Clone(sample.Data(id))
 		k.divide()
 		k.findPlacement()
 	}
-	return d
 }
 
 func (g *game) addKind(d *design) {
@@ -226,17 +234,17 @@ func (p *part) differs(a, b []byte) *replication.Leaf {
 }
 
 // setLeaf mostly picks among a few values, so that they often go from A to B and back.
-func (g *game) setLeaf(leaf *replication.Leaf, row []byte) {
+func setLeaf(random *rand.Rand, leaf *replication.Leaf, row []byte) {
 	value, native := valueOf(leaf, row), binary.NativeEndian
 	clear(value)
-	n := g.IntN(3)
+	n := random.IntN(3)
 	switch {
 	case leaf.Type.Name == "quat":
 		native.PutUint32(value[4*n:], math.Float32bits(1))
 	case leaf.Type.Name == "vec2":
-		*replication.As[[2]float32](value) = [2]float32{float32(g.IntN(41)-20) / 4, float32(g.IntN(41)-20) / 4}
+		*replication.As[[2]float32](value) = [2]float32{float32(random.IntN(41)-20) / 4, float32(random.IntN(41)-20) / 4}
 	case leaf.Type.Name == "int64":
-		native.PutUint64(value, g.Uint64()>>g.IntN(64))
+		native.PutUint64(value, random.Uint64()>>random.IntN(64))
 	case leaf.Type.Kind == replication.KindFloat:
 		native.PutUint32(value, math.Float32bits(float32(n)/4))
 	case leaf.Type.Kind == replication.KindDouble:
@@ -244,7 +252,7 @@ func (g *game) setLeaf(leaf *replication.Leaf, row []byte) {
 	case leaf.Type.Kind == replication.KindText:
 		copy(value, strings.Repeat("x", n*leaf.Type.Count/2))
 	case isSecret(leaf):
-		putSecret(value, g.Uint32())
+		putSecret(value, random.Uint32())
 	case leaf.Type.Kind == replication.KindBytes:
 		native.PutUint32(value, uint32(copy(value[4:], "\x00\xff"[:n])))
 	case leaf.Type.Kind == replication.KindBool:
@@ -252,6 +260,16 @@ func (g *game) setLeaf(leaf *replication.Leaf, row []byte) {
 	default:
 		native.PutUint32(value, uint32(n))
 	}
+}
+
+// appendValues appends the fields that are present in a row, without the padding between them.
+func (k *kind) appendValues(values, row []byte, present uint32) []byte {
+	for i := range k.parts {
+		for j, p := 0, &k.parts[i]; j < len(p.leaves) && present&p.presence == p.presence; j++ {
+			values = append(values, valueOf(&p.leaves[j], row)...)
+		}
+	}
+	return values
 }
 
 // trimmed returns a copy of a row with the defaults past the end of each list, and its place rounded.

@@ -7,24 +7,21 @@ import (
 	"github.com/libnetcode/libnetcode/replication"
 )
 
-// settleLimit is how long a game may take to come right, once the network is sound and the world is still.
-const settleLimit = 90 * time.Second
-
 // game is one seed's server, players and network. It goes in rounds: a spell of faults, and then a quiet spell in which every peer must converge.
 type game struct {
 	*trial
 	design *design
 
-	server  *server
-	players []*player
-	visits  []*visit // by the number in each one's token
-	sealed  map[nonceUse]bool
+	server   *server
+	observer *observer // or nil
+	players  []*player
+	visits   []*visit // by the number in each one's token
+	sealed   map[nonceUse]bool
 
 	servedPresses map[servedPress]bool
 
-	injectingFaults bool
-	// faultRate scales how often things go wrong, and changeRate is the chance that a tick changes the world.
-	faultRate, changeRate float64
+	// changeRate is the chance that a tick changes the world.
+	changeRate float64
 }
 
 func playGame(tr *trial) {
@@ -39,6 +36,9 @@ func playGame(tr *trial) {
 		g.players = append(g.players, g.newPlayer(index))
 	}
 	g.server = g.newServer()
+	if g.uses("observer", mostPlayers, 0.4) {
+		g.observer = g.newObserver()
+	}
 
 	for range rounds {
 		if !g.beginRound() {
@@ -47,9 +47,7 @@ func playGame(tr *trial) {
 		g.injectingFaults = true
 		g.faultRate = pick(g, 0.1, 1, 1, 3)
 		g.changeRate = pick(g, 0.02, 0.3, 1, 1)
-		for end := g.Now + g.span(5*time.Second, 40*time.Second); g.Now < end; {
-			g.frame()
-		}
+		g.run(g.span(5*time.Second, 40*time.Second))
 		g.settle()
 		g.strayAtRest()
 		g.server.checkRecording() // first, since a session does not count its recording as its memory
@@ -64,20 +62,21 @@ func (g *game) settle() {
 	for _, p := range g.players {
 		p.repairPaths()
 	}
-	for start := g.Now; ; {
-		for end := g.Now + time.Second; g.Now < end; {
-			g.frame()
+	g.SetConditions(calm)
+	g.runUntilSettled(g.run, func() (lack string) {
+		if g.observer != nil {
+			lack = g.observer.lack()
 		}
-		lack := ""
 		for _, p := range g.players {
 			lack = cmp.Or(lack, p.lack())
 		}
-		if lack == "" {
-			return
-		}
-		if g.Now-start > settleLimit {
-			g.failf("after %v without faults, %s", settleLimit, lack)
-		}
+		return lack
+	})
+}
+
+func (g *game) run(span time.Duration) {
+	for end := g.Now + span; g.Now < end; {
+		g.frame()
 	}
 }
 
@@ -89,43 +88,36 @@ func (g *game) frame() {
 			next, run = &p.machine, p.frame
 		}
 	}
-	g.Advance(next.due - g.Now)
-	g.beginFrame(next.number)
-	next.due += next.period + g.span(0, next.period/8)
-	if next.suffers("stall", 40*time.Second) {
-		next.due += g.span(0, pick(g, 300*time.Millisecond, 2*time.Second, 8*time.Second))
+	if o := g.observer; o != nil && o.due < next.due {
+		next, run = &o.machine, o.frame
 	}
+	next.beginFrame(g.trial)
 	run()
 }
 
-// machine is one peer's computer, with a clock and a frame rate of its own.
+// machine is one peer of the random game.
 type machine struct {
 	*game
-	number      int // a player's index, or serverNumber
-	session     *replication.Session
-	config      replication.Config
-	origin      time.Duration
-	drift       float64
-	period, due time.Duration
+	computer
+	session *replication.Session
+	config  replication.Config
 }
 
 func (g *game) newMachine(number int) machine {
 	rate := g.design.schema.TickRate()
-	tick, tight := time.Second/time.Duration(rate), 6000+300*rate // less would go on inputs and predicted records, and starve a channel
-	wrap := pick(g, 0, 1<<31*time.Millisecond, 1<<32*time.Millisecond, 1<<32*time.Microsecond, 1<<53, 1<<31*time.Second)
+	tight := 6000 + 300*rate // less would go on inputs and predicted records, and starve a channel
 	return machine{
-		game: g, number: number, origin: wrap - pick(g, 0, g.span(0, time.Minute)), drift: pick(g, 0, 1e-4, 1e-2) * (2*g.Float64() - 1),
-		period: pick(g, tick*2/3, tick, tick, tick*2),
+		game: g, computer: g.newComputer(number, rate),
 		config: replication.Config{
 			Environment: g.Environment(), SendBytesPerSecond: pick(g, tight, 50_000, 0, 1<<20), Congestion: replication.Congestion(g.IntN(2)),
 			DisabledExtensions: pick(g, 0, 0, 0, replication.Extensions(g.IntN(16))),
+			MaxRollback:        pick(g, time.Second/2, time.Second/2, time.Second), MaxRewind: pick(g, 0, 0, 100*time.Millisecond, 2*time.Second),
+			CorrectionTime: pick(g, 0, 0, -1, time.Second), MaxExtrapolation: pick(g, 0, 0, -1, time.Second/2),
 		},
 	}
 }
 
-func (m *machine) clock() time.Duration {
-	return m.origin + m.Now + time.Duration(m.drift*float64(m.Now))
-}
+func (m *machine) clock() time.Duration { return m.clockAt(m.Now) }
 
 func (m *machine) start() {
 	var err error
@@ -140,16 +132,5 @@ func (m *machine) every(mean time.Duration) bool {
 
 // suffers is [machine.every] for an incident, scaled by the fault rate.
 func (m *machine) suffers(name string, mean time.Duration) bool {
-	return m.injectingFaults && m.happens(name, m.number, m.faultRate*float64(m.period)/float64(mean))
-}
-
-// checkEnding refuses the reasons that no honest peer gives cause for.
-func (m *machine) checkEnding(e *replication.Event) {
-	m.counts["endings: "+e.Reason.String()]++
-	switch e.Reason {
-	case replication.ReasonLeft, replication.ReasonKicked, replication.ReasonServerClosed, replication.ReasonTimedOut, replication.ReasonNoAnswer,
-		replication.ReasonServerFull, replication.ReasonJoinTimedOut, replication.ReasonReplaced, replication.ReasonTokenExpired:
-	default:
-		m.failf("the connection of client %d ended: %v", e.ClientID, e.Reason)
-	}
+	return m.computer.suffers(m.trial, name, mean)
 }

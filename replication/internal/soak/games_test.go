@@ -17,7 +17,8 @@ var gameKinds = []gameKind{
 		"attachments", "attachments refused", "parents written", "predicted attachments", "owners' attachments", "children dropped",
 		"grandchildren checked", "transforms compared", "commands", "late commands", "commands predicted", "predictions switched",
 		"records predicted by distance", "records moved at rest", "engine states restored", "records corrected",
-		"records predicted near another", "rows played back",
+		"records predicted near another", "rows played back", "rows loaded", "rows observed", "rows observed in a player's view",
+		"rows encoded alone", "rows encoded alone, as deltas", "jobs of workers", "joiners admitted by the game", "incidents: frame-rate",
 	}},
 	{"village", playVillage, 6, []string{
 		"hosts that handed over", "hosts that were lost", "losses of play measured", "players who lost nothing", "pauses of a host",
@@ -25,4 +26,11 @@ var gameKinds = []gameKind{
 		"villagers unparked", "carts bound", "players merged", "rows from before the patch", "writes from before the patch",
 		"differences repaired", "hosts' ticks played back", "clients' ticks played back", "rows of clips checked", "seeks",
 	}},
+	{"crowd", playCrowd, uint64(len(crowdSizes)), []string{
+		"rows checked", "broadcasts", "joins", "joins over IPv6", "joins by 1.02", "joins over IPv6 by 1.02", "jobs of workers",
+		"joins put off for a frame", "views put off for a frame", "first views checked", "first views checked in a later level",
+		"frames of smooth motion", "frames of catching up", "drawn movers checked", "rewinds to what was seen", "rewound movers checked", "shots checked",
+		"rows encoded alone, as deltas",
+	}},
+	{"lockstep", playLockstep, 6, []string{"turns checked", "worlds fetched", "desyncs reported", "incidents: load", "incidents: level"}},
 }

@@ -1,7 +1,9 @@
 package soak
 
 import (
+	"maps"
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -10,7 +12,11 @@ const ringBytes = 256 << 10
 
 // checkMemory holds each session to what its config says that it can need.
 func (g *game) checkMemory() {
-	g.server.checkNeeds(len(g.players))
+	connections := len(g.players)
+	if g.observer != nil {
+		connections++
+	}
+	g.server.checkNeeds(connections)
 	for _, p := range g.players {
 		p.checkNeeds(1)
 	}
@@ -24,8 +30,11 @@ func (m *machine) checkNeeds(connections int) {
 		records += int64(k.Capacity)
 	}
 	// The pool is counted first and apart, since the allowance for queues would hide any other growth.
-	counted := memoryCounter{}
-	pooled, rest := counted.count(m.privateField("state", "Pool")), counted.count(reflect.ValueOf(m.session))
+	counted := &memoryCounter{spans: map[uintptr]int64{}}
+	counted.count(m.privateField("state", "Pool"))
+	pooled := counted.total()
+	counted.count(reflect.ValueOf(m.session))
+	rest := counted.total() - pooled
 	queues := int64(connections) * (needs.Queues - ringBytes)
 	most := needs.Fixed + int64(connections)*(needs.Connection+ringBytes+records*needs.HeldRecord) + records*needs.ChangingRecord
 	if pooled > queues || rest > most {
@@ -35,52 +44,62 @@ func (m *machine) checkNeeds(connections int) {
 	m.counts[highest] = max(m.counts[highest], int(100*rest/most))
 }
 
-// memoryCounter is the bytes that have been counted, by the address at which they end, which the slices of one array share.
-type memoryCounter map[uintptr]int64
+// memoryCounter is the memory that some values lead to, but for the test's own and the shared schema.
+type memoryCounter struct {
+	// spans is the bytes of each struct and array, by the address at which they end. They overlap where one is a part of another.
+	spans    map[uintptr]int64
+	mapBytes int64
+}
 
-// count returns the bytes that a value leads to, but for the test's own and the shared schema.
-func (s memoryCounter) count(v reflect.Value) (bytes int64) {
+func (s *memoryCounter) total() int64 {
+	bytes, lowest := s.mapBytes, ^uintptr(0)
+	for _, end := range slices.Backward(slices.Sorted(maps.Keys(s.spans))) {
+		if start := end - uintptr(s.spans[end]); start < lowest {
+			bytes += int64(min(end, lowest) - start)
+			lowest = start
+		}
+	}
+	return bytes
+}
+
+func (s *memoryCounter) count(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.Pointer:
 		owner := v.Type().Elem().PkgPath()
-		if v.IsNil() || strings.HasSuffix(owner, "/soak") || strings.HasSuffix(owner, "/schema") {
-			return 0
-		}
-		if bytes = s.take(v, 1); bytes > 0 {
-			return bytes + s.count(v.Elem())
+		if !v.IsNil() && !strings.HasSuffix(owner, "/soak") && !strings.HasSuffix(owner, "/schema") && s.take(v, 1) {
+			s.count(v.Elem())
 		}
 	case reflect.Interface:
-		return s.count(v.Elem())
+		s.count(v.Elem())
 	case reflect.Struct:
 		for i := range v.NumField() {
-			bytes += s.count(v.Field(i))
+			s.count(v.Field(i))
 		}
 	case reflect.Slice:
-		if bytes = s.take(v, v.Cap()); bytes > 0 {
-			return bytes + s.countItems(v.Slice(0, v.Cap()))
+		if s.take(v, v.Cap()) {
+			s.countItems(v.Slice(0, v.Cap()))
 		}
 	case reflect.Array:
-		return s.countItems(v)
+		s.countItems(v)
 	case reflect.Map:
 		for entries := v.MapRange(); entries.Next(); {
-			bytes += int64(v.Type().Key().Size()+v.Type().Elem().Size()) + s.count(entries.Value())
+			s.mapBytes += int64(v.Type().Key().Size() + v.Type().Elem().Size())
+			s.count(entries.Value())
 		}
 	}
-	return bytes
 }
 
-func (s memoryCounter) countItems(v reflect.Value) (bytes int64) {
+func (s *memoryCounter) countItems(v reflect.Value) {
 	for i := 0; v.Type().Elem().Kind() > reflect.Complex128 && i < v.Len(); i++ {
-		bytes += s.count(v.Index(i))
+		s.count(v.Index(i))
 	}
-	return bytes
 }
 
-// take returns how much has yet to be counted of the items that a pointer or a slice leads to.
-func (s memoryCounter) take(v reflect.Value, items int) int64 {
+// take notes the items that a pointer or a slice leads to, and reports whether any is new.
+func (s *memoryCounter) take(v reflect.Value, items int) bool {
 	size := int64(items) * int64(v.Type().Elem().Size())
 	end := v.Pointer() + uintptr(size)
-	more := max(0, size-s[end])
-	s[end] += more
-	return more
+	isNew := size > s.spans[end]
+	s.spans[end] = max(s.spans[end], size)
+	return isNew
 }

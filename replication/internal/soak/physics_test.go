@@ -113,7 +113,9 @@ type engine struct {
 }
 
 // reach returns how many ticks a rollback can run again.
-func (p *player) reach() replication.Tick { return replication.Tick(p.design.schema.TickRate() / 2) }
+func (p *player) reach() replication.Tick {
+	return replication.Tick(p.config.MaxRollback / p.tick)
+}
 
 func engineBytes(runners map[replication.RecordID]runner) []byte {
 	if runners == nil {

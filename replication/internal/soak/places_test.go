@@ -148,7 +148,7 @@ func (k *kind) poseIn(row []byte) pose {
 	return p
 }
 
-// setField is [game.setLeaf] for any leaf of a kind but its parent, which it leaves alone.
+// setField is [setLeaf] for any leaf of a kind but its parent, which it leaves alone.
 func (g *game) setField(k *kind, leaf *replication.Leaf, row []byte) {
 	switch {
 	case k.parent != nil && leaf.Field == k.parentField:
@@ -157,7 +157,7 @@ func (g *game) setField(k *kind, leaf *replication.Leaf, row []byte) {
 	case leaf.Field == k.placeField && k.parentIn(row) != 0: // near its parent, or else a chain would leave everyone's sight
 		*replication.As[[2]float32](valueOf(leaf, row)) = [2]float32{float32(g.IntN(13)-6) / 4, float32(g.IntN(13)-6) / 4}
 	default:
-		g.setLeaf(leaf, row)
+		setLeaf(g.Rand, leaf, row)
 	}
 }
 

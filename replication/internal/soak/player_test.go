@@ -12,9 +12,6 @@ import (
 
 const mostPlayers, firstClientID = 4, 100
 
-// serverNumber is the server's place in a script, where a player has its index.
-const serverNumber = -1
-
 // player is one client id, through all its connections.
 type player struct {
 	machine

@@ -27,8 +27,10 @@ type servedPress struct {
 	slot  int
 }
 
-func (m *machine) level() uint64 {
-	level, _ := m.session.Level()
+func (m *machine) level() uint64 { return levelOf(m.session) }
+
+func levelOf(s *replication.Session) uint64 {
+	level, _ := s.Level()
 	return level
 }
 

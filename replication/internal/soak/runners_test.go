@@ -26,6 +26,7 @@ type (
 type running struct {
 	inputs  map[replication.Tick]control
 	before  map[moment]runner
+	heardOf map[replication.RecordID]replication.Tick
 	last    replication.Tick
 	presses presses
 	engine  engine
@@ -39,7 +40,9 @@ type moment struct {
 }
 
 func newRunning() running {
-	return running{inputs: map[replication.Tick]control{}, before: map[moment]runner{}, presses: newPresses()}
+	return running{
+		inputs: map[replication.Tick]control{}, before: map[moment]runner{}, heardOf: map[replication.RecordID]replication.Tick{}, presses: newPresses(),
+	}
 }
 
 func (g *game) addRunners(d *design) {
@@ -177,7 +180,9 @@ func (p *player) eachPredicted(visit func(id replication.RecordID, slot int)) {
 // checkPrediction requires a runner's prediction to go on from the server's newest state, if a rollback reaches that.
 func (p *player) checkPrediction(id replication.RecordID, slot int) {
 	v := p.visit
-	heardOf := p.heardOf(slot)
+	// An update may come late, after a newer tick report has shown the runner to be at rest.
+	heardOf := max(p.heardOf(slot), v.running.heardOf[id])
+	v.running.heardOf[id] = heardOf
 	from, ran := v.running.before[moment{heardOf + 1, id}]
 	r := v.truth.record(id)
 	if ran && v.running.last-heardOf <= p.reach() && r.indexAt(heardOf) >= 0 {

@@ -1,12 +1,25 @@
 package soak
 
-import "github.com/libnetcode/libnetcode/replication"
+import (
+	"bytes"
+	"maps"
+	"slices"
+
+	"github.com/libnetcode/libnetcode/replication"
+)
 
 // save is a saved world, with what the model had said of its records and players.
 type save struct {
 	data    []byte
+	records map[replication.RecordID]savedRecord
 	rooms   map[replication.RecordID]rooms
 	players [mostPlayers]*savedPlayer // nil for those whom the server did not know
+}
+
+type savedRecord struct {
+	values  []byte
+	key     uint64
+	present uint32
 }
 
 type savedPlayer struct {
@@ -17,11 +30,38 @@ type savedPlayer struct {
 func (s *server) save() {
 	data, err := s.session.Save()
 	s.must(err)
-	s.saved = &save{data: data, rooms: s.truth.rooms(), players: s.truth.justLeft}
+	s.saved = &save{data: data, records: s.recordsNow(), rooms: s.truth.rooms(), players: s.truth.justLeft}
 	for index, known := range s.truth.known {
 		if known {
 			s.saved.players[index] = s.truth.savePlayer(index)
 		}
+	}
+}
+
+func (s *server) recordsNow() map[replication.RecordID]savedRecord {
+	records := map[replication.RecordID]savedRecord{}
+	for recordType, k := range s.design.kinds {
+		table := s.session.Table(recordType)
+		for slot, id := range table.IDs {
+			if id != 0 {
+				records[id] = savedRecord{k.appendValues(nil, k.trimmed(s.session.Data(id)), table.Present[slot]), table.Keys[slot], table.Present[slot]}
+			}
+		}
+	}
+	return records
+}
+
+// checkLoaded requires a load to give the world that was saved.
+func (s *server) checkLoaded() {
+	loaded := s.recordsNow()
+	if len(loaded) != len(s.saved.records) {
+		s.failf("%d records were saved, and %d are loaded", len(s.saved.records), len(loaded))
+	}
+	for _, id := range slices.Sorted(maps.Keys(loaded)) {
+		if got, want := loaded[id], s.saved.records[id]; !bytes.Equal(got.values, want.values) || got.key != want.key || got.present != want.present {
+			s.failf("%s was saved as %x, and is loaded as %x", name(id), want, got)
+		}
+		s.counts["rows loaded"]++
 	}
 }
 
@@ -37,6 +77,7 @@ func (t *truth) savePlayer(index int) *savedPlayer {
 
 func (s *server) load() {
 	s.must(s.session.Load(s.saved.data))
+	s.checkLoaded()
 	t := s.truth
 	t.reload(s.saved.rooms)
 	for _, p := range t.justLeft {

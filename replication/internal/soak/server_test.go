@@ -13,7 +13,9 @@ import (
 // server is the game's server, through all its restarts. It has no session while it is down.
 type server struct {
 	machine
-	truth   *truth
+	truth *truth
+	// runs is the model of each run so far, by when it started in Unix nanoseconds.
+	runs    map[uint64]*truth
 	seats   [mostPlayers + 1]*visit // by slot
 	saved   *save
 	closing bool
@@ -22,7 +24,7 @@ type server struct {
 }
 
 func (g *game) newServer() *server {
-	s := &server{machine: g.newMachine(serverNumber)}
+	s := &server{machine: g.newMachine(serverNumber), runs: map[uint64]*truth{}}
 	c := &s.config
 	c.Mode = pick(g, replication.ModeDedicatedServer, replication.ModeListenServer)
 	c.Transports = []netcode.Transport{&serverPort{game: g}}
@@ -33,6 +35,10 @@ func (g *game) newServer() *server {
 	c.RejoinGrace = pick(g, 0, 3*time.Second, time.Minute)
 	c.WaitForReady = g.chance(0.5)
 	c.CheckHashes = g.chance(0.3)
+	c.Workers = g.someWorkers()
+	if g.uses("admission", serverNumber, 0.3) {
+		c.AdmissionTimeout = 20 * time.Second
+	}
 	return s
 }
 
@@ -61,6 +67,9 @@ func (s *server) frame() {
 		s.truth.capture(step.Tick)
 	}
 	s.checkDrawn()
+	if s.every(time.Second) {
+		s.checkRowCodec()
+	}
 	for _, v := range s.seats {
 		if v != nil {
 			s.post(v.down, replication.Recipients(v.slot))
@@ -93,6 +102,7 @@ func (s *server) poll() bool {
 func (s *server) boot() {
 	s.start()
 	s.truth, s.closing = &truth{server: s, records: map[replication.RecordID]*record{}}, false
+	s.runs[uint64(s.Environment().WallClock().UnixNano())] = s.truth
 	s.ageServer()
 	s.startRecording()
 	if s.saved != nil {
@@ -110,6 +120,9 @@ func (s *server) halt() {
 
 func (s *server) handle(e *replication.Event) {
 	switch e.Kind {
+	case replication.EventJoinRequested:
+		s.allow(s.session.Admit(e.Request), replication.ErrNoClient)
+		s.counts["joiners admitted by the game"]++
 	case replication.EventClientJoined:
 		if info, _ := s.session.Client(e.ClientIndex); info.ID != s.config.LocalClientID {
 			s.addPlayer(s.visits[visitOf(&info.UserData)], e)

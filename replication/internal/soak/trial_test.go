@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/libnetcode/libnetcode/internal/simtest"
+	"github.com/libnetcode/libnetcode/replication"
 )
 
 // trial is one play of a game: a seed, and the clock, chances and incidents that come from it.
@@ -28,6 +29,9 @@ type trial struct {
 	failure *failure
 	// traffic is a hash of every datagram that a peer has sent, and of when it was sent.
 	traffic hash.Hash64
+
+	injectingFaults bool
+	faultRate       float64 // scales how often things go wrong
 
 	// planned is the rest of the script, or nil if the seed decides the incidents.
 	planned, happened script
@@ -88,6 +92,30 @@ func (tr *trial) allow(err error, races ...error) (succeeded bool) {
 		tr.failf("an error that no race explains: %v", err)
 	}
 	return true
+}
+
+// checkEnding refuses the reasons that no honest peer gives cause for.
+func (tr *trial) checkEnding(e *replication.Event) {
+	tr.counts["endings: "+e.Reason.String()]++
+	switch e.Reason {
+	case replication.ReasonLeft, replication.ReasonKicked, replication.ReasonServerClosed, replication.ReasonTimedOut, replication.ReasonNoAnswer,
+		replication.ReasonServerFull, replication.ReasonJoinTimedOut, replication.ReasonReplaced, replication.ReasonTokenExpired:
+	default:
+		tr.failf("the connection of client %d ended: %v", e.ClientID, e.Reason)
+	}
+}
+
+// settleLimit is how long a game may take to come right, once the network is sound.
+const settleLimit = 90 * time.Second
+
+// runUntilSettled runs a game until no peer lacks anything.
+func (tr *trial) runUntilSettled(run func(time.Duration), lack func() string) {
+	start := tr.Now
+	for run(time.Second); lack() != ""; run(time.Second) {
+		if tr.Now-start > settleLimit {
+			tr.failf("after %v without faults, %s", settleLimit, lack())
+		}
+	}
 }
 
 func (tr *trial) chance(share float64) bool { return tr.Float64() < share }

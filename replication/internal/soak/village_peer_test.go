@@ -20,8 +20,8 @@ type peer struct {
 	address netip.AddrPort
 	// isOld is a build from before the patch. Only a trusted player is ever named as a successor.
 	isOld, isTrusted bool
-	period, due      time.Duration
-	cutUntil         [mostVillagers]time.Duration // of the way to each other peer
+	computer
+	cutUntil [mostVillagers]time.Duration // of the way to each other peer
 
 	life
 	// These count what its player has done and heard, through all its sessions.
@@ -64,7 +64,8 @@ func (p *port) Send(batch []netcode.Datagram) {
 }
 
 func (v *village) newPeer(index int) *peer {
-	p := &peer{village: v, index: index, isOld: index > 1 && v.chance(0.3), period: time.Second / pick(v, time.Duration(30), 30, 45, 60)}
+	p := &peer{village: v, index: index, isOld: index > 1 && v.chance(0.3), computer: v.newComputer(index, v.tickRate)}
+	p.period = time.Second / pick(v, time.Duration(30), 30, 45, 60) // the times of a migration are promised for these
 	p.isTrusted = !p.isOld && (index <= 1 || v.chance(0.8))
 	p.address = netip.AddrPortFrom(netip.AddrFrom4([4]byte{10, 0, 0, byte(1 + index)}), 40000)
 	return p
@@ -89,6 +90,7 @@ func (p *peer) start(mode replication.Mode) {
 	config := replication.Config{
 		Mode: mode, Transports: []netcode.Transport{p.port}, Environment: p.Environment(), ProtocolID: simtest.ProtocolID,
 		SendBytesPerSecond: pick(p, 0, 0, 30_000), ClipHistory: pick(p, 0, 2*time.Second), CheckHashes: p.chance(0.3),
+		Workers: p.workers,
 	}
 	if mode != replication.ModeClient { // a successor must get these from its host
 		config.PrivateKey = simtest.Key
@@ -99,7 +101,7 @@ func (p *peer) start(mode replication.Mode) {
 		config.Timeout = p.timeout
 		config.HostTimeout = p.hostTimeout
 	}
-	p.session, err = replication.NewSession(p.schema(), &config, p.Now)
+	p.session, err = replication.NewSession(p.schema(), &config, p.clockAt(p.Now))
 	p.must(err)
 	if p.chance(0.25) {
 		p.startTape()
@@ -140,7 +142,7 @@ func (p *peer) frame() {
 	if p.reign != nil {
 		p.reign.freeSlots(p.cartsDie)
 	}
-	p.session.Receive(p.Now)
+	p.session.Receive(p.clockAt(p.Now))
 	p.poll()
 	p.finishLoading()
 	p.play()

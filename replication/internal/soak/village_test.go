@@ -18,6 +18,7 @@ type village struct {
 	villageRules
 	oldSchema, newSchema *replication.Schema
 	peers                []*peer
+	workers              replication.Workers
 
 	pages      []*ledger // the first is blank
 	saved      *savedVillage
@@ -49,6 +50,8 @@ func playVillage(tr *trial) {
 	for index := range pick(v, 2, 3, 4, 4, 5, 5, mostVillagers) {
 		v.peers = append(v.peers, v.newPeer(index))
 	}
+
+	v.workers = v.someWorkers()
 
 	v.settle()
 	for range 5 {

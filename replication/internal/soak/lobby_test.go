@@ -1,0 +1,244 @@
+package soak
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"net/netip"
+	"time"
+
+	"github.com/libnetcode/libnetcode/internal/simtest"
+	"github.com/libnetcode/libnetcode/netcode"
+	"github.com/libnetcode/libnetcode/netcode/simnet"
+	"github.com/libnetcode/libnetcode/replication"
+)
+
+// lobby is a server and any number of clients on one faulty network, over both versions of IP and of the protocol. It keeps them
+// joining and loading levels, and leaves the rest to a game's rules.
+type lobby struct {
+	*trial
+	rules   lobbyRules
+	schema  *replication.Schema
+	server  *node
+	clients []*node
+	stays   []*stay // by the number in each one's token
+	seats   []*stay // by slot
+}
+
+type lobbyRules interface {
+	handle(*node, *replication.Event)
+	// play runs a frame's ticks, on the server or on a client that is connected.
+	play(*node)
+	// lack returns something that a client is still owed, or nothing.
+	lack(*node) string
+}
+
+// node is one peer of a lobby.
+type node struct {
+	*lobby
+	computer
+	session  *replication.Session
+	config   replication.Config
+	address  netip.AddrPort
+	version  netcode.Version
+	cutUntil time.Duration
+
+	stay *stay // nil on the server, and between a disconnection and the next attempt
+	// It dials, or says that it has loaded a level, at readyAt.
+	readyAt time.Duration
+	loading uint64
+}
+
+// stay is one token, and the connection that it admits.
+type stay struct {
+	client      *node
+	slot        int
+	isConnected bool // as far as the client knows
+}
+
+// lobbyAddresses is the server's.
+var lobbyAddresses = [...]netip.AddrPort{serverAddress, netip.MustParseAddrPort("[fd00::1]:40000")}
+
+// lobbyPort is a node's transport, which loses all that comes or goes during a cut.
+type lobbyPort struct {
+	*simnet.Endpoint
+	node *node
+}
+
+func (p *lobbyPort) Send(batch []netcode.Datagram) {
+	for _, datagram := range batch {
+		p.node.noteSent(datagram.Data)
+	}
+	if p.node.Now >= p.node.cutUntil {
+		p.Endpoint.Send(batch)
+	}
+}
+
+func (p *lobbyPort) Receive() (batch []netcode.Datagram, more bool) {
+	if batch, more = p.Endpoint.Receive(); p.node.Now < p.node.cutUntil {
+		return nil, more
+	}
+	return batch, more
+}
+
+// open starts the server, with a config that the game has begun, and up to so many clients.
+func (l *lobby) open(config replication.Config, clients int) {
+	config.Mode, config.MaxClients = replication.ModeDedicatedServer, clients
+	config.ProtocolID, config.PrivateKey = simtest.ProtocolID, simtest.Key
+	config.RejoinGrace, config.WaitForReady = pick(l, 0, 3*time.Second), l.chance(0.5)
+	config.Workers = l.someWorkers()
+	l.server, l.seats = l.newNode(serverNumber, config, lobbyAddresses[:]...), make([]*stay, clients)
+
+	for index := range clients {
+		if !l.uses("player", index, 1) {
+			continue
+		}
+		dialled := pick(l, lobbyAddresses[:]...)
+		own := netip.AddrPortFrom(dialled.Addr().Next(), uint16(1000+index))
+		n := l.newNode(index, replication.Config{Mode: replication.ModeClient, InputDelay: pick(l, 0, 0, 2)}, own)
+		n.address, n.version = dialled, pick(l, netcode.Version102, netcode.Version103, netcode.Version103)
+		l.clients = append(l.clients, n)
+	}
+}
+
+func (l *lobby) newNode(number int, config replication.Config, addresses ...netip.AddrPort) *node {
+	n := &node{lobby: l, computer: l.newComputer(number, l.schema.TickRate()), config: config}
+	n.config.Environment, n.config.Congestion = l.Environment(), replication.Congestion(l.IntN(2))
+	for _, address := range addresses {
+		endpoint, err := l.Network.Open(address)
+		l.must(err)
+		n.config.Transports = append(n.config.Transports, &lobbyPort{endpoint, n})
+	}
+	var err error
+	n.session, err = replication.NewSession(l.schema, &n.config, n.clockAt(l.Now))
+	l.must(err)
+	return n
+}
+
+// playRound is a spell of faults, and then a quiet spell in which every client must converge.
+func (l *lobby) playRound(length time.Duration) {
+	l.injectingFaults, l.faultRate = true, pick(l, 0.3, 1, 3)
+	l.run(length)
+	l.injectingFaults = false
+	l.SetConditions(simnet.Conditions{Latency: l.span(0, 60*time.Millisecond)})
+	for _, n := range l.clients {
+		n.cutUntil = 0
+	}
+	l.settle()
+}
+
+func (l *lobby) settle() {
+	l.runUntilSettled(l.run, func() (lack string) {
+		for _, n := range l.clients {
+			lack = cmp.Or(lack, n.lack())
+		}
+		return lack
+	})
+}
+
+func (n *node) lack() string {
+	lack := "is not in the game"
+	if n.isPlaying() && n.seats[n.stay.slot] == n.stay {
+		lack = n.rules.lack(n)
+	}
+	return when(lack != "", fmt.Sprintf("player %d %s", n.number, lack))
+}
+
+func (l *lobby) run(span time.Duration) {
+	for end := l.Now + span; l.Now < end; {
+		next := l.server
+		for _, n := range l.clients {
+			if n.due < next.due {
+				next = n
+			}
+		}
+		next.frame()
+	}
+}
+
+func (n *node) isServer() bool  { return n == n.server }
+func (n *node) isPlaying() bool { return n.stay != nil && n.stay.isConnected }
+
+func (n *node) befalls(name string, mean time.Duration) bool { return n.suffers(n.trial, name, mean) }
+
+func (n *node) frame() {
+	n.beginFrame(n.trial)
+	n.session.Receive(n.clockAt(n.Now))
+	n.poll()
+	if n.loading != 0 && n.Now >= n.readyAt {
+		n.allow(n.session.Ready(n.loading), netcode.ErrNotConnected)
+		n.loading = 0
+	}
+	if n.isServer() || n.isPlaying() {
+		n.rules.play(n)
+	}
+	n.session.Send()
+	if n.isServer() {
+		n.disturb()
+	} else {
+		n.comeAndGo()
+	}
+}
+
+func (n *node) poll() {
+	for e, ok := n.session.Poll(); ok; e, ok = n.session.Poll() {
+		n.handle(&e)
+		n.rules.handle(n, &e)
+	}
+}
+
+func (n *node) handle(e *replication.Event) {
+	switch e.Kind {
+	case replication.EventClientJoined:
+		info, _ := n.session.Client(e.ClientIndex)
+		s := n.stays[visitOf(&info.UserData)]
+		s.slot, n.seats[e.ClientIndex] = e.ClientIndex, s
+	case replication.EventClientLeft:
+		n.checkEnding(e)
+		n.seats[e.ClientIndex] = nil
+	case replication.EventConnected:
+		n.stay.isConnected = true
+		n.counts["joins"+when(n.address.Addr().Is6(), " over IPv6")+when(n.version == netcode.Version102, " by 1.02")]++
+	case replication.EventDisconnected:
+		n.checkEnding(e)
+		n.stay, n.loading = nil, 0
+		n.readyAt = n.Now + pick(n, 0, 0, n.span(0, time.Second))
+	case replication.EventLevelStarted:
+		if !n.isServer() {
+			n.loading, n.readyAt = e.Level, n.Now+pick(n, 0, n.span(0, time.Second))
+		}
+	}
+}
+
+// disturb is what befalls everyone at once.
+func (n *node) disturb() {
+	switch {
+	case n.befalls("conditions", 4*time.Second):
+		n.SetConditions(n.randomConditions())
+	case n.befalls("kick-all", 40*time.Second):
+		for slot := range n.seats {
+			n.allow(n.session.Kick(slot, 1, "out"), replication.ErrNoClient)
+		}
+	}
+}
+
+func (n *node) comeAndGo() {
+	switch {
+	case n.stay == nil && n.Now >= n.readyAt:
+		n.dial()
+	case n.stay == nil:
+	case n.befalls("cut", 40*time.Second):
+		n.cutUntil = n.Now + n.span(0, pick(n, time.Second, 8*time.Second))
+	case n.befalls("disconnect", 60*time.Second):
+		n.must(n.session.Disconnect())
+	}
+}
+
+func (n *node) dial() {
+	token := n.Token(clientIDOf(n.number), n.address)
+	token.Version, token.Timeout = n.version, pick(n, 3*time.Second, 5*time.Second)
+	binary.LittleEndian.PutUint32(token.UserData[:], uint32(len(n.stays)))
+	n.stay = &stay{client: n}
+	n.stays = append(n.stays, n.stay)
+	n.must(n.session.Connect(n.Mint(token)))
+}

@@ -1,0 +1,250 @@
+package soak
+
+import (
+	"cmp"
+	"fmt"
+	"hash/crc32"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/libnetcode/libnetcode/replication"
+)
+
+// lockstep is a game whose peers are sent only inputs, and must each work out the same world from them.
+type lockstep struct {
+	lobby
+	design
+	// served is how the server's game found each of its ticks.
+	served   map[replication.Tick]turn
+	lastTick replication.Tick
+	armies   map[*stay]*army
+	saved    []byte
+	// reloads counts the levels and loads, each of which replaces the clients' worlds.
+	reloads int
+	// keepsPlayers is whether the server may keep records for an absent player. Any coming or going may then replace the worlds too.
+	keepsPlayers bool
+}
+
+// turn is all that a tick's step depends on.
+type turn struct {
+	level   uint64
+	reloads int
+	world   uint32 // a checksum
+	inputs  [mostPlayers]order
+}
+
+// order is a slot's input. A free slot has the zero value.
+type order struct {
+	Number           int32
+	isTaken, isFresh bool
+}
+
+// army is what has become of one connection.
+type army struct {
+	lastTick replication.Tick
+	// given is how many orders the player has given, which are numbered from 1, and obeyed the last that the server's game has had.
+	given, obeyed int32
+	// mayDesync is set from when its game miscounts until the library says so.
+	mayDesync bool
+}
+
+const tallyType = 0
+
+func playLockstep(tr *trial) {
+	g := &lockstep{served: map[replication.Tick]turn{}, armies: map[*stay]*army{}}
+	players := 1 + tr.IntN(mostPlayers)
+	g.text = fmt.Sprintf("name: lockstep\ntick_rate: %d\nlockstep: true\ninput: {number: {type: int}}\n%srecords:\n", pick(tr, 10, 30, 60), namedTypes)
+	g.text += "  Tally: {singleton: true, fields: {sum: {type: int}}}\n"
+	g.kinds = []*kind{{classes: []class{{}}}}
+	for range 1 + tr.IntN(3) {
+		g.addUnits(tr)
+	}
+	tr.setting = g.text
+	g.compile(tr)
+	g.lobby = lobby{trial: tr, rules: g, schema: g.design.schema}
+	g.open(replication.Config{SendBytesPerSecond: pick(tr, 0, 50_000)}, players)
+	g.keepsPlayers = g.server.config.RejoinGrace > 0
+	for range 3 {
+		if g.beginRound() {
+			g.playRound(g.span(5*time.Second, 20*time.Second))
+		}
+	}
+}
+
+func (d *design) addUnits(tr *trial) {
+	k := &kind{}
+	var fields []string
+	for i := range 1 + tr.IntN(6) {
+		c := class{optional: pick(tr, "", "", "A", "B")}
+		fields = append(fields, fmt.Sprintf("f%d: {type: %s%s%v}", i, pick(tr, scalars...), pick(tr, "", "", "", ", count: 2", ", list: 3"), c))
+		k.classes = append(k.classes, c)
+	}
+	d.text += fmt.Sprintf("  T%d: {capacity: %d%s%s, fields: {%s}}\n", len(d.kinds), pick(tr, 1, 8, 40),
+		when(tr.chance(0.3), ", on_owner_leave: destroy"), when(tr.chance(0.3), ", persistent: true"), strings.Join(fields, ", "))
+	d.kinds = append(d.kinds, k)
+}
+
+func (g *lockstep) armyOf(s *stay) *army {
+	if g.armies[s] == nil {
+		g.armies[s] = &army{}
+	}
+	return g.armies[s]
+}
+
+func (g *lockstep) handle(n *node, e *replication.Event) {
+	if e.Kind != replication.EventDesync || n.isServer() {
+		return
+	}
+	a := g.armyOf(n.stay)
+	if !a.mayDesync {
+		g.failf("player %d is told of a desync in tick %d, at %s %s", n.number, e.Tick, name(e.Record), e.Text)
+	}
+	a.mayDesync = false
+	g.counts["desyncs reported"]++
+}
+
+func (g *lockstep) play(n *node) {
+	if n.isServer() {
+		g.changeWholeGame()
+	} else {
+		a := g.armyOf(n.stay)
+		a.given++
+		g.must(n.session.SetInput(replication.BytesOf(&a.given)))
+	}
+	for step, ok := n.session.Tick(); ok; step, ok = n.session.Tick() {
+		n.poll()
+		found := g.turnOf(n.session)
+		if n.isServer() {
+			g.serveTurn(step.Tick, found)
+		} else {
+			g.checkTurn(n, step, found)
+		}
+		g.step(n.session, step.Tick, &found)
+		if !n.isServer() && n.befalls("miscount", 20*time.Second) {
+			*replication.Row[int32](n.session, n.session.Singleton(tallyType)) ^= 1
+			g.armyOf(n.stay).mayDesync = true
+		}
+	}
+}
+
+func (g *lockstep) changeWholeGame() {
+	var err error
+	switch s := g.server; {
+	case s.befalls("save", 10*time.Second):
+		g.saved, err = s.session.Save()
+	case g.saved != nil && s.befalls("load", 20*time.Second):
+		err, g.keepsPlayers = s.session.Load(g.saved), true
+		g.reloads++
+	case s.befalls("level", 30*time.Second):
+		err = s.session.ChangeLevel("next")
+		g.reloads++
+	}
+	g.must(err)
+}
+
+// turnOf reads a peer's world and inputs, as a tick begins.
+func (g *lockstep) turnOf(s *replication.Session) turn {
+	t := turn{level: levelOf(s)}
+	for slot := range s.MaxClients() {
+		if fields, missing := s.Input(slot); fields != nil {
+			t.inputs[slot] = order{*replication.As[int32](fields), true, !missing}
+		}
+	}
+	var values []byte
+	for recordType, k := range g.kinds {
+		table := s.Table(recordType)
+		for slot, id := range table.IDs {
+			if id == 0 {
+				continue
+			}
+			header := [...]uint64{uint64(id), uint64(table.Owners[slot]), table.Keys[slot], uint64(table.Present[slot])}
+			values = k.appendValues(append(values, replication.BytesOf(&header)...), s.Data(id), table.Present[slot])
+		}
+	}
+	t.world = crc32.ChecksumIEEE(values)
+	return t
+}
+
+// serveTurn requires each player's orders to come in the order in which they were given.
+func (g *lockstep) serveTurn(tick replication.Tick, found turn) {
+	found.reloads = g.reloads
+	g.served[tick], g.lastTick = found, tick
+	for slot, s := range g.seats {
+		if in := found.inputs[slot]; s != nil && in.isFresh && in.Number != 0 {
+			a := g.armyOf(s)
+			if in.Number < a.obeyed || in.Number > a.given {
+				g.failf("in tick %d, the server has order %d of player %d, after %d of %d", tick, in.Number, s.client.number, a.obeyed, a.given)
+			}
+			a.obeyed = in.Number
+		}
+	}
+}
+
+// checkTurn requires a client to run each of the server's ticks once, from the same world and with the same inputs. So it must
+// stop after a tick that it has got wrong. It may skip ticks only when its world is replaced.
+func (g *lockstep) checkTurn(n *node, step replication.Step, found turn) {
+	a := g.armyOf(n.stay)
+	want, before := g.served[step.Tick], g.served[a.lastTick]
+	found.reloads = want.reloads
+	if found != want {
+		g.failf("player %d begins tick %d with %+v, and the server did with %+v", n.number, step.Tick, found, want)
+	}
+	skips := step.Tick != a.lastTick+1+replication.Tick(step.Skipped)
+	isReplaced := a.lastTick == 0 || want.reloads != before.reloads || (skips && g.keepsPlayers)
+	if step.Replay || step.Tick <= a.lastTick || (skips && !isReplaced) {
+		g.failf("after tick %d, player %d is given %+v", a.lastTick, n.number, step)
+	}
+	if a.mayDesync && !isReplaced {
+		g.failf("player %d has gone on from a wrong world to tick %d, and has not been told", n.number, step.Tick)
+	}
+	a.lastTick, a.mayDesync = step.Tick, false
+	g.counts["turns checked"]++
+	if isReplaced {
+		g.counts["worlds fetched"]++
+	}
+}
+
+// step is the game's own, on every peer. All that it does comes from the turn.
+func (g *lockstep) step(s *replication.Session, tick replication.Tick, t *turn) {
+	orders, owners := uint64(0), []int{replication.OwnerServer}
+	for slot, in := range t.inputs {
+		if orders = mix(orders, uint64(in.Number)); in.isTaken {
+			owners = append(owners, slot)
+		}
+	}
+	random := rand.New(rand.NewPCG(uint64(tick), orders))
+	*replication.Row[int32](s, s.Singleton(tallyType)) += random.Int32N(3)
+	for range random.IntN(4) {
+		recordType := 1 + random.IntN(len(g.kinds)-1)
+		k, table := g.kinds[recordType], s.Table(recordType)
+		id := pick(random, table.IDs...)
+		var err error
+		switch roll := random.IntN(20); {
+		case id == 0:
+			_, err = s.Create(recordType, pick(random, owners...))
+		case roll < 2:
+			err = s.Destroy(id)
+		case roll < 4:
+			err = s.SetOwner(id, pick(random, owners...))
+		case roll < 5:
+			err = s.SetKey(id, random.Uint64())
+		case roll < 8 && len(k.Optionals) > 0:
+			err = s.SetPresent(id, random.IntN(len(k.Optionals)), roll > 5)
+		default:
+			if p := pick(random, k.parts...); len(p.leaves) > 0 && table.Present[slices.Index(table.IDs, id)]&p.presence == p.presence {
+				setLeaf(random, &p.leaves[random.IntN(len(p.leaves))], s.Data(id))
+				copy(s.Data(id), k.trimmed(s.Data(id)))
+			}
+		}
+		g.must(err)
+	}
+}
+
+func (g *lockstep) lack(n *node) string {
+	a, second := g.armyOf(n.stay), replication.Tick(g.lobby.schema.TickRate())
+	return cmp.Or(
+		when(a.lastTick+second < g.lastTick || a.mayDesync, fmt.Sprintf("is at tick %d of %d", a.lastTick, g.lastTick)),
+		when(a.obeyed+2*int32(second) < a.given, fmt.Sprintf("has given %d orders, and the server has had %d", a.given, a.obeyed)))
+}

@@ -3,6 +3,7 @@ package soak
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"math"
 	"slices"
 
@@ -219,12 +220,28 @@ func (e *eavesdropper) checkSecrets(packet []byte, to *visit) {
 		for shift, mark := range shiftedMarks {
 			for _, rest, found := bytes.Cut(frame, mark); found; _, rest, found = bytes.Cut(rest, mark) {
 				if !to.wasPermitted(rest, shift) {
-					e.player.failf("player %d was sent a value that it never had a right to", e.player.index)
+					e.player.failf("player %d was sent a value that it never had a right to, %d bytes from the end of a frame of %d%s",
+						e.player.index, len(rest), len(frame), to.describeSecret(rest, shift))
 				}
 				e.player.counts["secrets heard"]++
 			}
 		}
 	}
+}
+
+// describeSecret describes the first state that has the secret whose number follows a mark.
+func (v *visit) describeSecret(rest []byte, shift int) string {
+	var word [8]byte
+	copy(word[:], rest)
+	secret := binary.LittleEndian.AppendUint32([]byte(secretMark), uint32(binary.LittleEndian.Uint64(word[:])>>shift))
+	for id, r := range v.truth.records {
+		for _, s := range r.states {
+			if at := bytes.Index(s.row, secret); at >= 0 {
+				return fmt.Sprintf(": byte %d of %s, since tick %d of %d%s", at, name(id), s.from, v.truth.tick, r.describeHistory(v, v.truth.tick))
+			}
+		}
+	}
+	return ", which no tick has had"
 }
 
 // wasPermitted reports whether the bits after a mark, as many as there are, begin a secret that the player might be sent.

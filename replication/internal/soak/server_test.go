@@ -184,6 +184,7 @@ func (s *server) changeWholeGame(suffix string) {
 	case s.suffers("save"+suffix, 10*time.Second):
 		s.save()
 	case s.suffers("level"+suffix, 60*time.Second):
+		s.truth.endLevel()
 		s.must(s.session.ChangeLevel("next"))
 		s.counts["levels"]++
 	case s.saved != nil && s.suffers("load"+suffix, 80*time.Second):

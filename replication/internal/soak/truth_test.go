@@ -163,6 +163,15 @@ func (t *truth) capture(tick replication.Tick) {
 // destroy notes a record's last state, just before the game destroys it.
 func (t *truth) destroy(id replication.RecordID) { t.record(id).final = t.stateNow(id) }
 
+// endLevel notes the last state of each record that a change of level is about to destroy. Its owner may be newer than the last capture.
+func (t *truth) endLevel() {
+	for _, r := range t.live {
+		if k := t.server.kindOf(r.id); !k.persistent && !k.Singleton && t.server.session.Data(r.id) != nil {
+			t.destroy(r.id)
+		}
+	}
+}
+
 // noteLastRow follows a record that the library has destroyed since the last capture, perhaps after dropping it from its parent.
 func (t *truth) noteLastRow(id replication.RecordID, row []byte) {
 	if r := t.record(id); r.raw != nil && r.final.row == nil && t.server.session.Data(id) == nil {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"path"
 	"strings"
 	"testing"
 
@@ -22,18 +23,19 @@ func TestThePageAnswersOnlyAtTheURLThatWasPrinted(t *testing.T) {
 	t.Cleanup(func() { require.NoError(t, <-ended) })
 	link := must(url.Parse(strings.TrimSpace(must(bufio.NewReader(printed).ReadString('\n')))))
 
-	for path, status := range map[string]int{
-		link.Path:            http.StatusOK,
-		link.Path + "screen": http.StatusOK,
-		"/metrics":           http.StatusOK,
-		"/common/page.js":    http.StatusOK,
-		"/":                  http.StatusForbidden,
-		"/screen":            http.StatusForbidden,
-		"/wrong/screen":      http.StatusForbidden,
-		"/common/../screen":  http.StatusForbidden,
+	for asked, status := range map[string]int{
+		link.Path:             http.StatusOK,
+		path.Clean(link.Path): http.StatusOK,
+		link.Path + "screen":  http.StatusOK,
+		"/metrics":            http.StatusOK,
+		"/common/page.js":     http.StatusOK,
+		"/":                   http.StatusForbidden,
+		"/screen":             http.StatusForbidden,
+		"/wrong/screen":       http.StatusForbidden,
+		"/common/../screen":   http.StatusForbidden,
 	} {
-		response := must(http.Get("http://" + link.Host + path))
+		response := must(http.Get("http://" + link.Host + asked))
 		require.NoError(t, response.Body.Close())
-		require.Equal(t, status, response.StatusCode, path)
+		require.Equal(t, status, response.StatusCode, asked)
 	}
 }

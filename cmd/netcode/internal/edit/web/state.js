@@ -55,7 +55,8 @@ export function act(job) {
 
 export function send(method, route, body) {
   return ask(route, { method, body: body && JSON.stringify(body) }).catch((error) => {
-    throw error instanceof TypeError ? new Error('“netcode schema edit” has stopped. To keep the draft, copy its text from this page') : error;
+    const hasStopped = error instanceof TypeError || error.cause?.status === 403; // one that has started again has another URL
+    throw hasStopped ? new Error('“netcode schema edit” has stopped. To keep the draft, copy its text from this page') : error;
   });
 }
 

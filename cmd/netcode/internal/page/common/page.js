@@ -7,9 +7,9 @@ export function element(tag, properties = {}, ...children) {
 
 export const byId = (id) => document.getElementById(id);
 
-// Fetches JSON, and throws the server's own words if it refuses.
+// Fetches JSON. If the server refuses, it throws the server's own words, with the response as their cause.
 export async function ask(path, options) {
   const response = await fetch(path, options);
-  if (!response.ok) throw new Error((await response.text()).trim());
+  if (!response.ok) throw new Error((await response.text()).trim(), { cause: response });
   return response.json();
 }

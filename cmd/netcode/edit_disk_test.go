@@ -6,10 +6,12 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/libnetcode/libnetcode/cmd/netcode/internal/page/pagetest"
 )
 
-func TestTheEditorKeepsWhatAnotherProgramWrites(t *testing.T) {
-	e := openEditor(t, "game.yaml", "name: [game\n")
+func editorKeepsWhatAnotherProgramWrites(t *testing.T, tab *pagetest.Page) {
+	e := openEditor(t, tab, "game.yaml", "name: [game\n")
 	e.requireText("#verdict", "not valid YAML")
 	e.NewTab("about:blank")
 	e.write(heroSchema)
@@ -64,5 +66,13 @@ func TestTheEditorKeepsWhatAnotherProgramWrites(t *testing.T) {
 		e.refocus()
 		e.requireText("#state", "not saved")
 		e.requireSaved(heroSchema)
+	})
+
+	e.afresh("a page that has outlived its command says how to keep the draft", func(e editor) {
+		e.fill("records.Hero.capacity", "8")
+		e.on("body", `history.replaceState(null, "", "/the-last-secret/")`) // as after a restart at the same port
+		e.requireSaved(heroSchema)
+		e.requireText("#refusal", "copy its text")
+		e.requireText("#source", "capacity: 8")
 	})
 }

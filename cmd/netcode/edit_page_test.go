@@ -21,8 +21,16 @@ type editor struct {
 	path string
 }
 
+// shareTab returns a function that runs subtests in one tab, since a browser is slow to start.
+func shareTab(t *testing.T) func(name string, test func(*testing.T, *pagetest.Page)) {
+	tab := pagetest.Open(t, "about:blank")
+	return func(name string, test func(*testing.T, *pagetest.Page)) {
+		t.Run(name, func(t *testing.T) { test(t, tab) })
+	}
+}
+
 // openEditor starts with a file of some text, or with "" none.
-func openEditor(t *testing.T, name, text string) editor {
+func openEditor(t *testing.T, tab *pagetest.Page, name, text string) editor {
 	inEmptyFolder(t)
 	if text != "" {
 		require.NoError(t, os.WriteFile(name, []byte(text), 0o600))
@@ -37,7 +45,8 @@ func openEditor(t *testing.T, name, text string) editor {
 	})
 	url, err := bufio.NewReader(printed).ReadString('\n')
 	require.NoError(t, err)
-	e := editor{pagetest.Open(t, strings.TrimSpace(url)), t, name}
+	tab.Go(strings.TrimSpace(url))
+	e := editor{tab, t, name}
 	e.settle()
 	return e
 }

@@ -44,8 +44,14 @@ func rowButton(field, title string) string {
 	return `tr[data-path="` + heroField + field + `"] [title="` + title + `"]`
 }
 
-func TestTheEditorNeitherLosesNorSurprises(t *testing.T) {
-	e := openEditor(t, "game.yaml", heroSchema)
+func TestTheEditorKeepsEveryEdit(t *testing.T) {
+	run := shareTab(t)
+	run("KeepsWhatAnotherProgramWrites", editorKeepsWhatAnotherProgramWrites)
+	run("NeitherLosesNorSurprises", editorNeitherLosesNorSurprises)
+}
+
+func editorNeitherLosesNorSurprises(t *testing.T, tab *pagetest.Page) {
+	e := openEditor(t, tab, "game.yaml", heroSchema)
 	const health = heroField + "health"
 
 	e.afresh("retyping keeps comments and order", func(e editor) {

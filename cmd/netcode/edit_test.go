@@ -11,10 +11,20 @@ import (
 	"github.com/libnetcode/libnetcode/cmd/netcode/internal/page/pagetest"
 )
 
-func TestTheEditorShowsCostsAndMistakesAndKeepsTheRestOfTheFile(t *testing.T) {
+func TestTheEditorsForms(t *testing.T) {
+	run := shareTab(t)
+	run("ShowsCostsAndMistakesAndKeepsTheRestOfTheFile", editorShowsCostsAndMistakesAndKeepsTheRestOfTheFile)
+	run("MakesASchemaFromNothing", editorMakesASchemaFromNothing)
+	run("DeclaresRenamesRemovalsAndEvents", editorDeclaresRenamesRemovalsAndEvents)
+	run("DeclaresTransformsAndPrediction", editorDeclaresTransformsAndPrediction)
+	run("ShowsAndEditsHowASchemaHasGrown", editorShowsAndEditsHowASchemaHasGrown)
+	run("OffersToKeepOldClients", editorOffersToKeepOldClients)
+}
+
+func editorShowsCostsAndMistakesAndKeepsTheRestOfTheFile(t *testing.T, tab *pagetest.Page) {
 	arena, err := os.ReadFile("../../examples/arena/arena.yaml")
 	require.NoError(t, err)
-	e := openEditor(t, "arena.yaml", string(arena))
+	e := openEditor(t, tab, "arena.yaml", string(arena))
 	e.show("records.Player")
 	const health = "records.Player.fields.health"
 	e.requireText(`[data-cost="`+health+`"]`, "7")
@@ -57,8 +67,8 @@ func TestTheEditorShowsCostsAndMistakesAndKeepsTheRestOfTheFile(t *testing.T) {
 	).Replace(string(arena)))
 }
 
-func TestTheEditorMakesASchemaFromNothing(t *testing.T) {
-	e := openEditor(t, "game.yaml", "")
+func editorMakesASchemaFromNothing(t *testing.T, tab *pagetest.Page) {
+	e := openEditor(t, tab, "game.yaml", "")
 	e.fill("name", "<b>kart</b>")
 	e.requireText("#source", "<b>kart</b>")
 	e.click(`[title="Add to records"]`)
@@ -113,7 +123,7 @@ input:
 `)
 }
 
-func TestTheEditorDeclaresRenamesRemovalsAndEvents(t *testing.T) {
+func editorDeclaresRenamesRemovalsAndEvents(t *testing.T, tab *pagetest.Page) {
 	const before = `name: game
 tick_rate: 60
 types:
@@ -129,7 +139,7 @@ records:
     fields:
       gold: {type: int, max: 9, optional: Purse}
 `
-	e := openEditor(t, "game.yaml", before)
+	e := openEditor(t, tab, "game.yaml", before)
 	e.show("types.Ore")
 	require.True(t, e.Holds(`document.querySelector('[data-path="types.Ore.enum"]').value === "stone, iron (metal)"`))
 	e.fill("types.Ore.enum", "rock (pebble, stone), iron (metal)")
@@ -153,7 +163,7 @@ records:
 	).Replace(before))
 }
 
-func TestTheEditorDeclaresTransformsAndPrediction(t *testing.T) {
+func editorDeclaresTransformsAndPrediction(t *testing.T, tab *pagetest.Page) {
 	const before = `name: game
 tick_rate: 60
 input:
@@ -171,7 +181,7 @@ channels:
 messages:
   Push: {channel: actions, from: client}
 `
-	e := openEditor(t, "game.yaml", before)
+	e := openEditor(t, tab, "game.yaml", before)
 	e.show("records.Crate")
 	const transform = "records.Crate.transform."
 	for _, choice := range [][2]string{{"position", "place"}, {"rotation", "heading"}, {"parent", "base"}} {
@@ -197,9 +207,9 @@ messages:
 	).Replace(before))
 }
 
-func TestTheEditorShowsAndEditsHowASchemaHasGrown(t *testing.T) {
+func editorShowsAndEditsHowASchemaHasGrown(t *testing.T, tab *pagetest.Page) {
 	before := edited(patchedMineSchema, "since: 2, fallback: stone}", "fallback: stone, renamed_from: [ore, metal], since: 2}")
-	e := openEditor(t, "mine.yaml", before)
+	e := openEditor(t, tab, "mine.yaml", before)
 	e.fill("revision", "3")
 	e.show("types.Ore")
 	const ores = "dirt, stone, iron (fallback: stone, ore, metal, since: 2)"
@@ -238,8 +248,8 @@ func TestTheEditorShowsAndEditsHowASchemaHasGrown(t *testing.T) {
 		"max: 1000, before: {revision: 2, max: 100}", "max: 5000, before: [{revision: 2, max: 100}, {revision: 3, max: 1000}]"))
 }
 
-func TestTheEditorOffersToKeepOldClients(t *testing.T) {
-	e := openEditor(t, "mine.yaml", mineSchema)
+func editorOffersToKeepOldClients(t *testing.T, tab *pagetest.Page) {
+	e := openEditor(t, tab, "mine.yaml", mineSchema)
 	require.True(t, e.Holds("offer.hidden"))
 	e.show("types.Ore")
 	e.fill("types.Ore.enum", "dirt, stone, iron")

@@ -54,7 +54,15 @@ func (h *harbour) runUntil(p *pagetest.Page, condition string) {
 	}
 }
 
-func TestThePageFollowsALiveServer(t *testing.T) {
+// The subtests share a tab, since a browser is slow to start.
+func TestThePage(t *testing.T) {
+	p := pagetest.Open(t, "about:blank")
+	t.Run("DrawsALineFromARecordToItsParent", func(t *testing.T) { pageDrawsALineFromARecordToItsParent(t, p) })
+	t.Run("PlaysRecordings", func(t *testing.T) { pagePlaysRecordings(t, p) })
+	t.Run("FollowsALiveServer", func(t *testing.T) { pageFollowsALiveServer(t, p) })
+}
+
+func pageFollowsALiveServer(t *testing.T, p *pagetest.Page) {
 	h := newHarbour(t)
 	h.run(61 * time.Second)
 	var pause sync.RWMutex // is held while the tool is to seem stuck
@@ -64,7 +72,7 @@ func TestThePageFollowsALiveServer(t *testing.T) {
 		defer pause.RUnlock()
 		mux.ServeHTTP(w, r)
 	}))
-	p := pagetest.Open(t, url)
+	p.Go(url)
 	p.Resize(1400, 860)
 
 	p.Await(shows("summary", "8 of 16 players"))
@@ -165,7 +173,7 @@ func viewInTwoTabs(t *testing.T, h *harbour, p *pagetest.Page, url string) {
 	h.runUntil(p, isOfSlot0)
 }
 
-func TestThePagePlaysRecordings(t *testing.T) {
+func pagePlaysRecordings(t *testing.T, p *pagetest.Page) {
 	h := newHarbour(t)
 	require.NoError(t, h.server.AddSuccessor(2, ""))
 	require.NoError(t, h.server.Kick(0, 0, ""))
@@ -174,7 +182,7 @@ func TestThePagePlaysRecordings(t *testing.T) {
 	h.run(15 * time.Second)
 	require.NoError(t, writer.Finish())
 	r := play(t, file.Bytes()[:file.Len()-1])
-	p := pagetest.Open(t, host(t, routes(r.screen)))
+	p.Go(host(t, routes(r.screen)))
 
 	tickAt := func(index int) string {
 		return fmt.Sprintf("tick %d ", must(r.notes[index].Report(r.world.schema)).Tick)

@@ -112,11 +112,11 @@ func TestARecordWhoseAncestorIsUnknownIsOffTheMap(t *testing.T) {
 	}
 }
 
-func TestThePageDrawsALineFromARecordToItsParent(t *testing.T) {
+func pageDrawsALineFromARecordToItsParent(t *testing.T, p *pagetest.Page) {
 	r := newRiver(t)
 	server := httptest.NewServer(page.Guard(liveRoutes(r.observer)))
 	defer server.Close()
-	p := pagetest.Open(t, server.URL)
+	p.Go(server.URL)
 
 	p.Await(shows("records", "97.00, 54.00") + " && " + shows("records", "attached to"))
 	// The three dots have under 100 pixels in all, so the rest of a crate's blue is the lines.

@@ -4,7 +4,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { brotliCompressSync, constants } from "node:zlib";
 
 const LIMIT = 1_500_000;
-const params = { [constants.BROTLI_PARAM_QUALITY]: 11, [constants.BROTLI_PARAM_LGWIN]: 24 }; // as "brotli -Z -w 24"
+// As "brotli -q 10 -w 24". Quality 11 gives about 2% less, and takes much longer.
+const params = { [constants.BROTLI_PARAM_QUALITY]: 10, [constants.BROTLI_PARAM_LGWIN]: 24 };
 
 let raw = 0;
 let compressed = 0;

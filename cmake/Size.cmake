@@ -72,9 +72,10 @@ endif()
 set(go_size_ldflags -funcalign=4)
 
 # MinGW would link its own printf, with floating point and wide strings. The library formats only strings and ints, as Windows' does.
+# C's functions are packed as Go's are.
 set(size_c_flags)
 if(WIN32)
-  set(size_c_flags -D__USE_MINGW_ANSI_STDIO=0)
+  set(size_c_flags -D__USE_MINGW_ANSI_STDIO=0 -falign-functions=4)
 endif()
 
 # On Linux, packing the table of relocations saves 0.57 MB. glibc reads such a table from version 2.36 on.

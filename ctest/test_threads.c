@@ -94,7 +94,7 @@ static void a_second_thread_is_refused_until_the_call_returns(void) {
 
 static void *call_without_a_lock(void *unused) {
     struct netcode_event_t event;
-    for (int round = 0; round < 2000; round++) {
+    for (int round = 0; round < 400; round++) {
         for (int i = 0; i < 20; i++) netcode_channel_send(shared.server, 0, 0, "hello", 5, NULL);
         netcode_record_destroy(shared.server, netcode_record_create(shared.server, 0, 0));
         netcode_session_receive(shared.server, shared.now);

@@ -88,6 +88,7 @@ func (c *Client) tryServer(addresses []netip.AddrPort) bool {
 	return true
 }
 
+//go:noinline
 func (c *Client) useRoute(route conn.Route) {
 	c.dial.route = route
 	c.dial.nextRouteAt = c.now + routeInterval

@@ -48,6 +48,7 @@ func (c *Client) beginRoaming() {
 	c.roaming = roaming{routes: routes, heardAt: c.now}
 }
 
+//go:noinline
 func isIP(route conn.Route) bool {
 	_, isHandle := HandleOf(route.Address)
 	return !isHandle

@@ -169,6 +169,7 @@ func (s *slots) take(index int, client *slot) {
 	}
 }
 
+//go:noinline
 func (s *slots) countID(client *slot, change int) {
 	if client.ignoresID {
 		return
@@ -198,6 +199,8 @@ func (s *slots) reroute(index int, route conn.Route) {
 }
 
 // rerouteSecond is reroute for a client's second path. The last client to prove a route has it.
+//
+//go:noinline
 func (s *slots) rerouteSecond(index int, route conn.Route) {
 	client := &s.all[index]
 	if s.bySecondRoute[client.secondRoute] == index {

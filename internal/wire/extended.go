@@ -185,6 +185,7 @@ func (x *Exchange) Ciphers(oldUp, oldDown *Cipher) (clientToServer, serverToClie
 	return oldUp.withKey(keys[:KeyBytes]), oldDown.withKey(keys[KeyBytes : 2*KeyBytes])
 }
 
+//go:noinline
 func (c *Cipher) withKey(key []byte) Cipher {
 	next := newCipher(key, c.version)
 	next.associated = c.associated

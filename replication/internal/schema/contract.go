@@ -31,10 +31,12 @@ type terms []term
 // transforms is the parent of the terms for transforms.
 const transforms = "the transforms"
 
+//go:noinline
 func (list *terms) add(subject, parent string, f facts) {
 	list.addNamed(subject, parent, Names{}, f)
 }
 
+//go:noinline
 func (list *terms) addNamed(subject, parent string, names Names, f facts) {
 	*list = append(*list, term{subject, parent, f, names})
 }
@@ -47,6 +49,7 @@ func contractHash(list terms) uint64 {
 	return digest(text)
 }
 
+//go:noinline
 func originalNames(items []Names) (names []string) {
 	for _, item := range items {
 		names = append(names, item.Original())

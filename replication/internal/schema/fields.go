@@ -2,7 +2,6 @@ package schema
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/libnetcode/libnetcode/replication/internal/codec"
 	"github.com/libnetcode/libnetcode/replication/internal/document"
@@ -49,15 +48,15 @@ func (p *parser) parseField(entry document.Entry, record *Type, siblings *namesp
 	keys := entry.Value.Named("the field " + f.Name).Mapping()
 	allowed := commonKeys
 	if record != nil {
-		allowed = slices.Concat(commonKeys, traitKeys)
+		allowed = concat(commonKeys, traitKeys)
 	} else if p.inInput {
-		allowed = slices.Concat(commonKeys, []string{"event"})
+		allowed = concat(commonKeys, []string{"event"})
 	}
 	if !p.inBody {
-		allowed = slices.Concat(allowed, []string{"on_load"})
+		allowed = concat(allowed, []string{"on_load"})
 	}
 	if !keys.Get("type").Present() { // "type" may be the word that is misspelt
-		keys.Only(slices.Concat(allowed, floatKeys, []string{"bits"})...)
+		keys.Only(concat(allowed, floatKeys, []string{"bits"})...)
 	}
 
 	var names []string
@@ -73,7 +72,7 @@ func (p *parser) parseField(entry document.Entry, record *Type, siblings *namesp
 		keys.Only(allowed...)
 		f.Type = p.Named[choice-len(builtIns)]
 	} else {
-		keys.Only(slices.Concat(allowed, builtIns[choice].keys)...)
+		keys.Only(concat(allowed, builtIns[choice].keys)...)
 		leaf := builtIns[choice].parse(keys)
 		if keys.Present() {
 			f.Type = newScalar(names[choice], leaf)

@@ -136,6 +136,8 @@ const ParentPoseBits = 1 + 3*32 + 4*16
 const neverPredicted = math.MaxInt
 
 // predictedSince returns the first revision in which a type has a predicted field, or neverPredicted.
+//
+//go:noinline
 func predictedSince(t *Type) int {
 	since := neverPredicted
 	for i := range t.Leaves {
@@ -355,6 +357,7 @@ func (p *grouper) finish() {
 	}
 }
 
+//go:noinline
 func (s *Schema) addGroup(t *Type, kind groupKind) *Group {
 	g := &Group{Class: kind.Class, since: kind.since, Type: t, Index: len(s.Groups), Part: len(t.AllGroups)}
 	g.Bundle = []*Group{g}

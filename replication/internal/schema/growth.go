@@ -38,7 +38,7 @@ func prepend[T any](list []T, first T) []T { return append([]T{first}, list...) 
 func (p *parser) parseBefore(value document.Value, since int, allowed []string) (entries []document.Mapping, revisions []int) {
 	previous := max(1, since)
 	for _, item := range value.OneOrList(maxEarlierBounds) {
-		keys := item.Mapping().Only(slices.Concat([]string{"revision"}, allowed)...)
+		keys := item.Mapping().Only(concat([]string{"revision"}, allowed)...)
 		revision := p.parseRevision(keys.Need("revision"), "revision")
 		switch {
 		case revision <= previous:

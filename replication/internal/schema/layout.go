@@ -139,6 +139,8 @@ func (t *DataType) blends() bool {
 }
 
 // add places one more field of a struct, as a C compiler would.
+//
+//go:noinline
 func (t *DataType) add(f Field) {
 	end := 0
 	if last := len(t.Fields) - 1; last >= 0 {

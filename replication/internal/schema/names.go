@@ -102,6 +102,8 @@ type namespace struct {
 }
 
 // use records a present name.
+//
+//go:noinline
 func (n *namespace) use(name string) {
 	if n.present == nil {
 		n.present = map[string]bool{}
@@ -192,3 +194,8 @@ func declare(items *[]Names, mention Names) int {
 	}
 	return index
 }
+
+// concat keeps one copy of slices.Concat in the library, in place of one for each call.
+//
+//go:noinline
+func concat(lists ...[]string) []string { return slices.Concat(lists...) }

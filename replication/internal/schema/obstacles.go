@@ -48,6 +48,8 @@ func (s *Schema) compare(client *Schema) *comparison {
 }
 
 // add notes a sentence once, though each field that uses a named type may give rise to it.
+//
+//go:noinline
 func (c *comparison) add(format string, args ...any) {
 	if sentence := fmt.Sprintf(format, args...); !slices.Contains(c.sentences, sentence) {
 		c.sentences = append(c.sentences, sentence)

@@ -37,7 +37,7 @@ func (s *Schema) declarations() map[string]*declaration {
 	addFields = func(subject string, t *DataType, path ...string) {
 		for i := range t.Fields {
 			if f := &t.Fields[i]; !f.Local {
-				d := &declaration{path: slices.Concat(path, []string{f.Name}), since: f.Since, field: f}
+				d := &declaration{path: concat(path, []string{f.Name}), since: f.Since, field: f}
 				found[subject+"."+f.Names().Original()] = d
 				addFields(subject+"."+f.Names().Original(), d.scalar(), "types", d.scalar().Name, "fields")
 			}
@@ -64,6 +64,8 @@ func (s *Schema) declarations() map[string]*declaration {
 }
 
 // scalar returns a field's type, or that of its elements.
+//
+//go:noinline
 func (d *declaration) scalar() *DataType { return cmp.Or(d.field.Type.Element, d.field.Type) }
 
 // remedy notes a change, and reports whether it would help.
@@ -77,7 +79,7 @@ func (c *comparison) remedy(path []string, value string) bool {
 
 // advise is for giving one key of a declaration a value, or with "" removing it.
 func (c *comparison) advise(d *declaration, key, value string) string {
-	if !c.remedy(slices.Concat(d.path, []string{key}), value) {
+	if !c.remedy(concat(d.path, []string{key}), value) {
 		return ""
 	}
 	place := ""

@@ -69,6 +69,7 @@ func parseRange(keys document.Mapping, unit int) (minValue, maxValue float64) {
 	return minValue, maxValue
 }
 
+//go:noinline
 func hasAny(keys document.Mapping, names []string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return keys.Get(name).Present() })
 }

@@ -6,6 +6,7 @@
 
 enum { DUEL_TICK_RATE = 60, DUEL_REVISION = 1 };
 
+
 struct duel_input {
     float move;
     float aim;
@@ -13,10 +14,10 @@ struct duel_input {
 };
 
 /* This does not compile if the struct is not laid out as the library expects. */
-typedef char duel_input_layout[sizeof(struct duel_input) == 12 && offsetof(struct duel_input, move) == 0 &&
-                                       offsetof(struct duel_input, aim) == 4 && offsetof(struct duel_input, fire) == 8
-                                   ? 1
-                                   : -1];
+typedef char duel_input_layout[sizeof(struct duel_input) == 12
+    && offsetof(struct duel_input, move) == 0
+    && offsetof(struct duel_input, aim) == 4
+    && offsetof(struct duel_input, fire) == 8 ? 1 : -1];
 
 struct duel_player {
     float position[2];
@@ -25,11 +26,10 @@ struct duel_player {
 };
 
 /* This does not compile if the struct is not laid out as the library expects. */
-typedef char duel_player_layout[sizeof(struct duel_player) == 16 && offsetof(struct duel_player, position) == 0 &&
-                                        offsetof(struct duel_player, cooldown) == 8 &&
-                                        offsetof(struct duel_player, score) == 12
-                                    ? 1
-                                    : -1];
+typedef char duel_player_layout[sizeof(struct duel_player) == 16
+    && offsetof(struct duel_player, position) == 0
+    && offsetof(struct duel_player, cooldown) == 8
+    && offsetof(struct duel_player, score) == 12 ? 1 : -1];
 
 struct duel_tracer {
     float position[2];
@@ -38,19 +38,18 @@ struct duel_tracer {
 };
 
 /* This does not compile if the struct is not laid out as the library expects. */
-typedef char duel_tracer_layout[sizeof(struct duel_tracer) == 16 && offsetof(struct duel_tracer, position) == 0 &&
-                                        offsetof(struct duel_tracer, heading) == 8 &&
-                                        offsetof(struct duel_tracer, life) == 12
-                                    ? 1
-                                    : -1];
+typedef char duel_tracer_layout[sizeof(struct duel_tracer) == 16
+    && offsetof(struct duel_tracer, position) == 0
+    && offsetof(struct duel_tracer, heading) == 8
+    && offsetof(struct duel_tracer, life) == 12 ? 1 : -1];
 
 struct duel_target {
     float position[2];
 };
 
 /* This does not compile if the struct is not laid out as the library expects. */
-typedef char
-    duel_target_layout[sizeof(struct duel_target) == 8 && offsetof(struct duel_target, position) == 0 ? 1 : -1];
+typedef char duel_target_layout[sizeof(struct duel_target) == 8
+    && offsetof(struct duel_target, position) == 0 ? 1 : -1];
 
 static inline int duel_input_set(struct netcode_session_t *session, const struct duel_input *input) {
     return netcode_input_set(session, input, sizeof *input);
@@ -86,8 +85,7 @@ static inline struct duel_player *duel_player_rows(struct netcode_session_t *ses
 
 /* The same two, as they are to be drawn. */
 static inline const struct duel_player *duel_player_drawn(struct netcode_session_t *session, uint64_t id) {
-    return netcode_record_type(id) == DUEL_PLAYER ? (const struct duel_player *)netcode_record_drawn(session, id)
-                                                  : NULL;
+    return netcode_record_type(id) == DUEL_PLAYER ? (const struct duel_player *)netcode_record_drawn(session, id) : NULL;
 }
 
 static inline const struct duel_player *duel_player_drawn_rows(struct netcode_session_t *session) {
@@ -96,10 +94,8 @@ static inline const struct duel_player *duel_player_drawn_rows(struct netcode_se
 }
 
 /* As netcode_record_rewind, but it returns 0 for a record of another type. */
-static inline int duel_player_rewind(struct netcode_session_t *session, int client_index, uint64_t id,
-                                     struct duel_player *row) {
-    return netcode_record_type(id) == DUEL_PLAYER ? netcode_record_rewind(session, client_index, id, row, sizeof *row)
-                                                  : 0;
+static inline int duel_player_rewind(struct netcode_session_t *session, int client_index, uint64_t id, struct duel_player *row) {
+    return netcode_record_type(id) == DUEL_PLAYER ? netcode_record_rewind(session, client_index, id, row, sizeof *row) : 0;
 }
 
 enum { DUEL_TRACER = 1, DUEL_TRACER_CAPACITY = 64 };
@@ -120,8 +116,7 @@ static inline struct duel_tracer *duel_tracer_rows(struct netcode_session_t *ses
 
 /* The same two, as they are to be drawn. */
 static inline const struct duel_tracer *duel_tracer_drawn(struct netcode_session_t *session, uint64_t id) {
-    return netcode_record_type(id) == DUEL_TRACER ? (const struct duel_tracer *)netcode_record_drawn(session, id)
-                                                  : NULL;
+    return netcode_record_type(id) == DUEL_TRACER ? (const struct duel_tracer *)netcode_record_drawn(session, id) : NULL;
 }
 
 static inline const struct duel_tracer *duel_tracer_drawn_rows(struct netcode_session_t *session) {
@@ -130,10 +125,8 @@ static inline const struct duel_tracer *duel_tracer_drawn_rows(struct netcode_se
 }
 
 /* As netcode_record_rewind, but it returns 0 for a record of another type. */
-static inline int duel_tracer_rewind(struct netcode_session_t *session, int client_index, uint64_t id,
-                                     struct duel_tracer *row) {
-    return netcode_record_type(id) == DUEL_TRACER ? netcode_record_rewind(session, client_index, id, row, sizeof *row)
-                                                  : 0;
+static inline int duel_tracer_rewind(struct netcode_session_t *session, int client_index, uint64_t id, struct duel_tracer *row) {
+    return netcode_record_type(id) == DUEL_TRACER ? netcode_record_rewind(session, client_index, id, row, sizeof *row) : 0;
 }
 
 enum { DUEL_TARGET = 2, DUEL_TARGET_CAPACITY = 1 };
@@ -152,8 +145,7 @@ static inline struct duel_target *duel_target_rows(struct netcode_session_t *ses
 
 /* The same two, as they are to be drawn. */
 static inline const struct duel_target *duel_target_drawn(struct netcode_session_t *session, uint64_t id) {
-    return netcode_record_type(id) == DUEL_TARGET ? (const struct duel_target *)netcode_record_drawn(session, id)
-                                                  : NULL;
+    return netcode_record_type(id) == DUEL_TARGET ? (const struct duel_target *)netcode_record_drawn(session, id) : NULL;
 }
 
 static inline const struct duel_target *duel_target_drawn_rows(struct netcode_session_t *session) {
@@ -162,56 +154,50 @@ static inline const struct duel_target *duel_target_drawn_rows(struct netcode_se
 }
 
 /* As netcode_record_rewind, but it returns 0 for a record of another type. */
-static inline int duel_target_rewind(struct netcode_session_t *session, int client_index, uint64_t id,
-                                     struct duel_target *row) {
-    return netcode_record_type(id) == DUEL_TARGET ? netcode_record_rewind(session, client_index, id, row, sizeof *row)
-                                                  : 0;
+static inline int duel_target_rewind(struct netcode_session_t *session, int client_index, uint64_t id, struct duel_target *row) {
+    return netcode_record_type(id) == DUEL_TARGET ? netcode_record_rewind(session, client_index, id, row, sizeof *row) : 0;
 }
 
 /* Compiles the schema that this file was made from. */
 static inline struct netcode_schema_t *duel_schema_create(void) {
     static const unsigned char text[] = {
-        110, 97,  109, 101, 58,  32,  100, 117, 101, 108, 10,  116, 105, 99,  107, 95,  114, 97,  116, 101, 58,  32,
-        54,  48,  10,  10,  105, 110, 112, 117, 116, 58,  10,  32,  32,  109, 111, 118, 101, 58,  32,  123, 116, 121,
-        112, 101, 58,  32,  102, 108, 111, 97,  116, 44,  32,  109, 105, 110, 58,  32,  45,  49,  44,  32,  109, 97,
-        120, 58,  32,  49,  44,  32,  112, 114, 101, 99,  105, 115, 105, 111, 110, 58,  32,  48,  46,  48,  49,  125,
-        10,  32,  32,  97,  105, 109, 58,  32,  123, 116, 121, 112, 101, 58,  32,  97,  110, 103, 108, 101, 44,  32,
-        98,  105, 116, 115, 58,  32,  49,  54,  125, 10,  32,  32,  102, 105, 114, 101, 58,  32,  123, 116, 121, 112,
-        101, 58,  32,  98,  111, 111, 108, 125, 10,  10,  114, 101, 99,  111, 114, 100, 115, 58,  10,  32,  32,  80,
-        108, 97,  121, 101, 114, 58,  10,  32,  32,  32,  32,  99,  97,  112, 97,  99,  105, 116, 121, 58,  32,  56,
-        10,  32,  32,  32,  32,  111, 110, 95,  111, 119, 110, 101, 114, 95,  108, 101, 97,  118, 101, 58,  32,  100,
-        101, 115, 116, 114, 111, 121, 10,  32,  32,  32,  32,  102, 105, 101, 108, 100, 115, 58,  10,  32,  32,  32,
-        32,  32,  32,  112, 111, 115, 105, 116, 105, 111, 110, 58,  32,  123, 116, 121, 112, 101, 58,  32,  118, 101,
-        99,  50,  44,  32,  109, 105, 110, 58,  32,  45,  49,  48,  48,  44,  32,  109, 97,  120, 58,  32,  49,  48,
-        48,  44,  32,  112, 114, 101, 99,  105, 115, 105, 111, 110, 58,  32,  48,  46,  48,  48,  49,  44,  32,  112,
-        114, 101, 100, 105, 99,  116, 101, 100, 58,  32,  116, 114, 117, 101, 44,  32,  105, 110, 116, 101, 114, 112,
-        111, 108, 97,  116, 101, 100, 58,  32,  116, 114, 117, 101, 125, 10,  32,  32,  32,  32,  32,  32,  99,  111,
-        111, 108, 100, 111, 119, 110, 58,  32,  123, 116, 121, 112, 101, 58,  32,  105, 110, 116, 44,  32,  109, 105,
-        110, 58,  32,  48,  44,  32,  109, 97,  120, 58,  32,  50,  48,  44,  32,  112, 114, 101, 100, 105, 99,  116,
-        101, 100, 58,  32,  116, 114, 117, 101, 125, 10,  32,  32,  32,  32,  32,  32,  115, 99,  111, 114, 101, 58,
-        32,  123, 116, 121, 112, 101, 58,  32,  105, 110, 116, 44,  32,  109, 105, 110, 58,  32,  48,  44,  32,  109,
-        97,  120, 58,  32,  49,  48,  48,  48,  125, 10,  32,  32,  84,  114, 97,  99,  101, 114, 58,  10,  32,  32,
-        32,  32,  99,  97,  112, 97,  99,  105, 116, 121, 58,  32,  54,  52,  10,  32,  32,  32,  32,  111, 110, 95,
-        111, 119, 110, 101, 114, 95,  108, 101, 97,  118, 101, 58,  32,  100, 101, 115, 116, 114, 111, 121, 10,  32,
-        32,  32,  32,  102, 105, 101, 108, 100, 115, 58,  10,  32,  32,  32,  32,  32,  32,  112, 111, 115, 105, 116,
-        105, 111, 110, 58,  32,  123, 116, 121, 112, 101, 58,  32,  118, 101, 99,  50,  44,  32,  109, 105, 110, 58,
-        32,  45,  49,  48,  48,  44,  32,  109, 97,  120, 58,  32,  49,  48,  48,  44,  32,  112, 114, 101, 99,  105,
-        115, 105, 111, 110, 58,  32,  48,  46,  48,  48,  49,  44,  32,  112, 114, 101, 100, 105, 99,  116, 101, 100,
-        58,  32,  116, 114, 117, 101, 44,  32,  105, 110, 116, 101, 114, 112, 111, 108, 97,  116, 101, 100, 58,  32,
-        116, 114, 117, 101, 125, 10,  32,  32,  32,  32,  32,  32,  104, 101, 97,  100, 105, 110, 103, 58,  32,  123,
-        116, 121, 112, 101, 58,  32,  97,  110, 103, 108, 101, 44,  32,  112, 114, 101, 100, 105, 99,  116, 101, 100,
-        58,  32,  116, 114, 117, 101, 125, 10,  32,  32,  32,  32,  32,  32,  108, 105, 102, 101, 58,  32,  123, 116,
-        121, 112, 101, 58,  32,  105, 110, 116, 44,  32,  109, 105, 110, 58,  32,  48,  44,  32,  109, 97,  120, 58,
-        32,  51,  48,  44,  32,  100, 101, 102, 97,  117, 108, 116, 58,  32,  51,  48,  44,  32,  112, 114, 101, 100,
-        105, 99,  116, 101, 100, 58,  32,  116, 114, 117, 101, 125, 10,  32,  32,  84,  97,  114, 103, 101, 116, 58,
-        10,  32,  32,  32,  32,  99,  97,  112, 97,  99,  105, 116, 121, 58,  32,  49,  10,  32,  32,  32,  32,  104,
-        105, 116, 98,  111, 120, 58,  32,  123, 97,  116, 58,  32,  112, 111, 115, 105, 116, 105, 111, 110, 44,  32,
-        114, 97,  100, 105, 117, 115, 58,  32,  48,  46,  53,  125, 10,  32,  32,  32,  32,  102, 105, 101, 108, 100,
-        115, 58,  10,  32,  32,  32,  32,  32,  32,  112, 111, 115, 105, 116, 105, 111, 110, 58,  32,  123, 116, 121,
-        112, 101, 58,  32,  118, 101, 99,  50,  44,  32,  109, 105, 110, 58,  32,  45,  49,  48,  48,  44,  32,  109,
-        97,  120, 58,  32,  49,  48,  48,  44,  32,  112, 114, 101, 99,  105, 115, 105, 111, 110, 58,  32,  48,  46,
-        48,  48,  49,  44,  32,  105, 110, 116, 101, 114, 112, 111, 108, 97,  116, 101, 100, 58,  32,  116, 114, 117,
-        101, 125, 10,
+        110, 97, 109, 101, 58, 32, 100, 117, 101, 108, 10, 116, 105, 99, 107, 95, 114, 97, 116, 101, 58, 32, 54, 48,
+        10, 10, 105, 110, 112, 117, 116, 58, 10, 32, 32, 109, 111, 118, 101, 58, 32, 123, 116, 121, 112, 101, 58, 32,
+        102, 108, 111, 97, 116, 44, 32, 109, 105, 110, 58, 32, 45, 49, 44, 32, 109, 97, 120, 58, 32, 49, 44, 32,
+        112, 114, 101, 99, 105, 115, 105, 111, 110, 58, 32, 48, 46, 48, 49, 125, 10, 32, 32, 97, 105, 109, 58, 32,
+        123, 116, 121, 112, 101, 58, 32, 97, 110, 103, 108, 101, 44, 32, 98, 105, 116, 115, 58, 32, 49, 54, 125, 10,
+        32, 32, 102, 105, 114, 101, 58, 32, 123, 116, 121, 112, 101, 58, 32, 98, 111, 111, 108, 125, 10, 10, 114, 101,
+        99, 111, 114, 100, 115, 58, 10, 32, 32, 80, 108, 97, 121, 101, 114, 58, 10, 32, 32, 32, 32, 99, 97, 112,
+        97, 99, 105, 116, 121, 58, 32, 56, 10, 32, 32, 32, 32, 111, 110, 95, 111, 119, 110, 101, 114, 95, 108, 101,
+        97, 118, 101, 58, 32, 100, 101, 115, 116, 114, 111, 121, 10, 32, 32, 32, 32, 102, 105, 101, 108, 100, 115, 58,
+        10, 32, 32, 32, 32, 32, 32, 112, 111, 115, 105, 116, 105, 111, 110, 58, 32, 123, 116, 121, 112, 101, 58, 32,
+        118, 101, 99, 50, 44, 32, 109, 105, 110, 58, 32, 45, 49, 48, 48, 44, 32, 109, 97, 120, 58, 32, 49, 48,
+        48, 44, 32, 112, 114, 101, 99, 105, 115, 105, 111, 110, 58, 32, 48, 46, 48, 48, 49, 44, 32, 112, 114, 101,
+        100, 105, 99, 116, 101, 100, 58, 32, 116, 114, 117, 101, 44, 32, 105, 110, 116, 101, 114, 112, 111, 108, 97, 116,
+        101, 100, 58, 32, 116, 114, 117, 101, 125, 10, 32, 32, 32, 32, 32, 32, 99, 111, 111, 108, 100, 111, 119, 110,
+        58, 32, 123, 116, 121, 112, 101, 58, 32, 105, 110, 116, 44, 32, 109, 105, 110, 58, 32, 48, 44, 32, 109, 97,
+        120, 58, 32, 50, 48, 44, 32, 112, 114, 101, 100, 105, 99, 116, 101, 100, 58, 32, 116, 114, 117, 101, 125, 10,
+        32, 32, 32, 32, 32, 32, 115, 99, 111, 114, 101, 58, 32, 123, 116, 121, 112, 101, 58, 32, 105, 110, 116, 44,
+        32, 109, 105, 110, 58, 32, 48, 44, 32, 109, 97, 120, 58, 32, 49, 48, 48, 48, 125, 10, 32, 32, 84, 114,
+        97, 99, 101, 114, 58, 10, 32, 32, 32, 32, 99, 97, 112, 97, 99, 105, 116, 121, 58, 32, 54, 52, 10, 32,
+        32, 32, 32, 111, 110, 95, 111, 119, 110, 101, 114, 95, 108, 101, 97, 118, 101, 58, 32, 100, 101, 115, 116, 114,
+        111, 121, 10, 32, 32, 32, 32, 102, 105, 101, 108, 100, 115, 58, 10, 32, 32, 32, 32, 32, 32, 112, 111, 115,
+        105, 116, 105, 111, 110, 58, 32, 123, 116, 121, 112, 101, 58, 32, 118, 101, 99, 50, 44, 32, 109, 105, 110, 58,
+        32, 45, 49, 48, 48, 44, 32, 109, 97, 120, 58, 32, 49, 48, 48, 44, 32, 112, 114, 101, 99, 105, 115, 105,
+        111, 110, 58, 32, 48, 46, 48, 48, 49, 44, 32, 112, 114, 101, 100, 105, 99, 116, 101, 100, 58, 32, 116, 114,
+        117, 101, 44, 32, 105, 110, 116, 101, 114, 112, 111, 108, 97, 116, 101, 100, 58, 32, 116, 114, 117, 101, 125, 10,
+        32, 32, 32, 32, 32, 32, 104, 101, 97, 100, 105, 110, 103, 58, 32, 123, 116, 121, 112, 101, 58, 32, 97, 110,
+        103, 108, 101, 44, 32, 112, 114, 101, 100, 105, 99, 116, 101, 100, 58, 32, 116, 114, 117, 101, 125, 10, 32, 32,
+        32, 32, 32, 32, 108, 105, 102, 101, 58, 32, 123, 116, 121, 112, 101, 58, 32, 105, 110, 116, 44, 32, 109, 105,
+        110, 58, 32, 48, 44, 32, 109, 97, 120, 58, 32, 51, 48, 44, 32, 100, 101, 102, 97, 117, 108, 116, 58, 32,
+        51, 48, 44, 32, 112, 114, 101, 100, 105, 99, 116, 101, 100, 58, 32, 116, 114, 117, 101, 125, 10, 32, 32, 84,
+        97, 114, 103, 101, 116, 58, 10, 32, 32, 32, 32, 99, 97, 112, 97, 99, 105, 116, 121, 58, 32, 49, 10, 32,
+        32, 32, 32, 104, 105, 116, 98, 111, 120, 58, 32, 123, 97, 116, 58, 32, 112, 111, 115, 105, 116, 105, 111, 110,
+        44, 32, 114, 97, 100, 105, 117, 115, 58, 32, 48, 46, 53, 125, 10, 32, 32, 32, 32, 102, 105, 101, 108, 100,
+        115, 58, 10, 32, 32, 32, 32, 32, 32, 112, 111, 115, 105, 116, 105, 111, 110, 58, 32, 123, 116, 121, 112, 101,
+        58, 32, 118, 101, 99, 50, 44, 32, 109, 105, 110, 58, 32, 45, 49, 48, 48, 44, 32, 109, 97, 120, 58, 32,
+        49, 48, 48, 44, 32, 112, 114, 101, 99, 105, 115, 105, 111, 110, 58, 32, 48, 46, 48, 48, 49, 44, 32, 105,
+        110, 116, 101, 114, 112, 111, 108, 97, 116, 101, 100, 58, 32, 116, 114, 117, 101, 125, 10,
     };
     return netcode_schema_create_named("schema", text, sizeof text);
 }

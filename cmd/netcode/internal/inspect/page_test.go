@@ -193,6 +193,11 @@ func pagePlaysRecordings(t *testing.T, p *pagetest.Page) {
 	p.Await(shows("summary", tickAt(140)) + " && " + shows("summary", "7 of 16 players · 1 parked") + " && " + shows("types", "Ship 7"))
 	require.Equal(t, "2 · successor", p.Text(textOf(cellAt("connections", 2, 1))))
 	p.Photograph("playback")
+	require.True(t, p.Holds(`import("./charts.js").then(({drawSparkline}) => {
+		const canvas = document.createElement("canvas");
+		drawSparkline(canvas, [9], "#ffffff");
+		return canvas.getContext("2d").getImageData(canvas.width - 2, canvas.height / 2, 1, 1).data[3] > 0;
+	})`), "a first sample looks like a fall to zero")
 	p.Click("#play")
 	p.Await(shows("summary", tickAt(len(r.notes)-1)) + " && " + shows("play", "Play"))
 

@@ -18,7 +18,8 @@ export function drawSparkline(canvas, values, colour) {
   const [width, height] = [44, 16];
   const { pen } = prepare(canvas, [width, height]);
   const top = 1.2 * Math.max(1, ...values);
-  values.forEach((value, i) => pen.lineTo((i / Math.max(1, values.length - 1)) * width, height - 0.5 - (value / top) * (height - 1)));
+  const points = values.length === 1 ? [values[0], values[0]] : values; // one value is a level line
+  points.forEach((value, i) => pen.lineTo((i / (points.length - 1)) * width, height - 0.5 - (value / top) * (height - 1)));
   pen.strokeStyle = colour;
   pen.stroke();
   pen.lineTo(width, height);

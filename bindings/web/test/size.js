@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { brotliCompressSync, constants } from "node:zlib";
 
 const LIMIT = 1_500_000;
-// As "brotli -q 10 -w 24". Quality 11 gives about 2% less, and takes much longer.
+// As "brotli -q 10 -w 24". Quality 11 gives about 3% less, and takes much longer.
 const params = { [constants.BROTLI_PARAM_QUALITY]: 10, [constants.BROTLI_PARAM_LGWIN]: 24 };
 
 let raw = 0;

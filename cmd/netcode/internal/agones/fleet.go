@@ -16,11 +16,16 @@ const (
 	// pollInterval is how often a request looks for the answer that another is fetching.
 	pollInterval = 100 * time.Millisecond
 	storeTimeout = 3 * time.Second
+	leaseTime    = allocationTimeout + time.Second
+
+	// AssignTimeout is how long a player should wait for [Fleet.Assign]. That outlasts the lease of a replica that was
+	// killed, and the allocation that then takes its place.
+	AssignTimeout = leaseTime + 2*time.Second
 )
 
 // Rules returns those for the store of a fleet whose matches have so many players.
 func Rules(matchSize int) seats.Rules {
-	return seats.Rules{MatchSize: matchSize, Trust: cacheFor, Lease: allocationTimeout + time.Second}
+	return seats.Rules{MatchSize: matchSize, Trust: cacheFor, Lease: leaseTime}
 }
 
 // Fleet assigns players to matches, and fills each match before it opens another. It is safe for concurrent use.

@@ -23,11 +23,7 @@ import (
 	"github.com/libnetcode/libnetcode/netcode"
 )
 
-const (
-	maxBodyBytes = 1 << 10
-	// assignTimeout is how long a caller waits its turn for a server.
-	assignTimeout = 10 * time.Second
-)
+const maxBodyBytes = 1 << 10
 
 //go:embed openapi.yaml
 var openAPI []byte
@@ -111,7 +107,7 @@ func (s *service) grant(w http.ResponseWriter, r *http.Request) (*grant, *refusa
 		return nil, refuse(rateLimited, "this player has asked for too many tokens").retryAfter(wait)
 	}
 
-	ctx, cancel := context.WithTimeout(r.Context(), assignTimeout)
+	ctx, cancel := context.WithTimeout(r.Context(), agones.AssignTimeout)
 	defer cancel()
 	token := s.template
 	token.Addresses, token.InternalAddresses, err = s.pick(ctx, caller.id)

@@ -24,7 +24,7 @@ const (
 	readTimeout    = 10 * time.Second
 	// writeTimeout covers the backend's waits for signing keys, its store and the allocator. It is also the time that
 	// requests have to finish at the end.
-	writeTimeout = 35 * time.Second
+	writeTimeout = 38 * time.Second
 	idleTimeout  = time.Minute
 )
 

@@ -83,8 +83,8 @@ void *lnc_handle_find(const struct lnc_class *class, const void *handle, const c
 
 /* A thread's sole use of an object, for the length of one call. */
 struct lnc_use {
-    void *object;    /* NULL if the handle is invalid, or another thread is using the object */
-    uintptr_t *user; /* what lnc_use_end must clear. NULL in a callback's call, since the outer call clears it */
+    void *object;     /* NULL if the handle is invalid, or another thread is using the object */
+    const void *held; /* the handle to release. NULL in a callback's call, since the outer call releases it */
 };
 
 /* Is like lnc_handle_find, but also fails if another thread is using the object. */

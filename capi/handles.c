@@ -43,13 +43,20 @@ void *lnc_handle_open(const struct lnc_class *class, void *object) {
     return NULL;
 }
 
+static int is_open(const struct handle_info *info, const struct lnc_class *class, const void *handle) {
+    return handle && __atomic_load_n(&info->handle, __ATOMIC_SEQ_CST) == (uintptr_t)handle && info->class == class;
+}
+
+__attribute__((cold)) static void fail_invalid(const struct lnc_class *class, const void *handle,
+                                               const char *function) {
+    lnc_fail(NETCODE_ERROR_INVALID_HANDLE, "%s: the %s %s", function, class->name,
+             handle ? "has been destroyed, or never was one" : "is NULL");
+}
+
 void *lnc_handle_find(const struct lnc_class *class, const void *handle, const char *function) {
     struct handle_info *info = info_of(handle);
-    if (handle && __atomic_load_n(&info->handle, __ATOMIC_SEQ_CST) == (uintptr_t)handle && info->class == class)
-        return info->object;
-    if (function)
-        lnc_fail(NETCODE_ERROR_INVALID_HANDLE, "%s: the %s %s", function, class->name,
-                 handle ? "has been destroyed, or never was one" : "is NULL");
+    if (is_open(info, class, handle)) return info->object;
+    if (function) fail_invalid(class, handle, function);
     return NULL;
 }
 
@@ -64,26 +71,28 @@ __attribute__((cold)) static void fail_in_use(const struct lnc_class *class, con
 
 struct lnc_use lnc_use_begin(const struct lnc_class *class, const void *handle, const char *function) {
     struct handle_info *info = info_of(handle);
-    uintptr_t self = THIS_THREAD;
-    uintptr_t user = 0;
-    struct lnc_use use = {lnc_handle_find(class, handle, function), NULL};
-    if (!use.object) return use;
-    if (__atomic_compare_exchange_n(&info->user, &user, self, 0, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED)) {
-        use.user = &info->user;
-        /* The last user may have destroyed the object since it was found. */
-        if (__atomic_load_n(&info->handle, __ATOMIC_RELAXED) != (uintptr_t)handle)
-            use.object = lnc_handle_find(class, handle, function);
-    } else if (user != self) {
-        fail_in_use(class, function);
-        use.object = NULL;
+    if (is_open(info, class, handle)) {
+        uintptr_t self = THIS_THREAD;
+        uintptr_t user = 0;
+        if (!__atomic_compare_exchange_n(&info->user, &user, self, 0, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED)) {
+            if (user == self) return (struct lnc_use){info->object, NULL};
+            fail_in_use(class, function);
+            return (struct lnc_use){0};
+        }
+        /* The last user may have destroyed the object just before. */
+        if (__atomic_load_n(&info->handle, __ATOMIC_RELAXED) == (uintptr_t)handle)
+            return (struct lnc_use){info->object, handle};
+        __atomic_compare_exchange_n(&info->user, &self, 0, 0, __ATOMIC_RELEASE, __ATOMIC_RELAXED);
     }
-    return use;
+    fail_invalid(class, handle, function);
+    return (struct lnc_use){0};
 }
 
 void lnc_use_end(const struct lnc_use *use) {
     /* If the call has closed the handle, its index may be another thread's by now. */
-    if (use->user && __atomic_load_n(use->user, __ATOMIC_RELAXED) == THIS_THREAD)
-        __atomic_store_n(use->user, 0, __ATOMIC_RELEASE);
+    struct handle_info *info = info_of(use->held);
+    if (use->held && __atomic_load_n(&info->handle, __ATOMIC_RELAXED) == (uintptr_t)use->held)
+        __atomic_store_n(&info->user, 0, __ATOMIC_RELEASE);
 }
 
 void lnc_handle_pin(const void *handle) { __atomic_add_fetch(&info_of(handle)->pins, 1, __ATOMIC_SEQ_CST); }

@@ -1,10 +1,12 @@
 package replication_test
 
 import (
+	"reflect"
 	"runtime"
 	"strings"
 	"testing"
 	"time"
+	"weak"
 
 	"github.com/stretchr/testify/require"
 
@@ -71,5 +73,22 @@ records: {Ball: {capacity: 1, fields: {n: {type: int, count: 200, predicted: tru
 	early := heapAfter(500)
 	require.Less(t, heapAfter(1000)-early, int64(1<<20))
 	require.Greater(t, changes, 1000)
+	runtime.KeepAlive(g)
+}
+
+func TestAServerLetsGoOfItsLastClient(t *testing.T) {
+	g := newGame(t, 1, bodySchema+"channels: {chat: {mode: reliable_ordered}}\n")
+	g.server.handle = func(*replication.Event) {}
+	client := g.join()
+	g.createBodies(10)
+	require.NoError(t, g.server.SendBytes(replication.ToAll, 0, []byte("hello"), plain))
+	g.run(time.Second)
+	conns := reflect.ValueOf(g.server.Session).Elem().FieldByName("role").Elem().Elem().FieldByName("conns")
+	conn := weak.Make((*byte)(conns.Index(0).UnsafePointer()))
+
+	require.NoError(t, client.Disconnect())
+	g.run(2 * time.Second)
+	runtime.GC()
+	require.Nil(t, conn.Value())
 	runtime.KeepAlive(g)
 }

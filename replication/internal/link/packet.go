@@ -84,6 +84,9 @@ type Packet struct {
 	buffer [8 << 10]byte
 }
 
+// Detach lets go of the link that the packet was last used for, which may be about to close.
+func (p *Packet) Detach() { p.link, p.path = nil, nil }
+
 // Room returns the maximum size of the next frame's body. It may be negative.
 func (p *Packet) Room() int { return p.limit - p.size - frameHeaderBytes }
 

@@ -99,6 +99,7 @@ func (w *sendWorker) send(conns []*conn) {
 		c.updateFootprint()
 	}
 	w.conn = nil
+	w.packet.Detach()
 	w.payloads.Flush()
 }
 

@@ -42,6 +42,8 @@ func (c *computer) beginFrame(tr *trial) {
 	switch {
 	case c.suffers(tr, "stall", 40*time.Second):
 		c.due += tr.span(0, pick(tr, 300*time.Millisecond, 2*time.Second, 8*time.Second))
+	case c.suffers(tr, "clock-step", 120*time.Second):
+		c.origin += pick[time.Duration](tr, -1, 1) * tr.span(0, pick(tr, 100*time.Millisecond, 3*time.Second, time.Hour))
 	case c.suffers(tr, "frame-rate", 60*time.Second):
 		c.period = tr.span(c.tick/2, pick(tr, c.tick, 3*c.tick))
 	}

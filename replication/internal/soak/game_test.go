@@ -54,6 +54,7 @@ func playGame(tr *trial) {
 		g.checkMemory()
 		g.moveCounters()
 	}
+	g.checkEmptyServer()
 }
 
 // settle stops the faults, and runs until every player has all that it should.
@@ -93,6 +94,9 @@ func (g *game) frame() {
 	}
 	next.beginFrame(g.trial)
 	run()
+	if next.session != nil {
+		g.checkInvariants(next.session)
+	}
 }
 
 // machine is one peer of the random game.

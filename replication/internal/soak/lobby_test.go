@@ -173,6 +173,7 @@ func (n *node) frame() {
 		n.rules.play(n)
 	}
 	n.session.Send()
+	n.checkInvariants(n.session)
 	if n.isServer() {
 		n.disturb()
 	} else {

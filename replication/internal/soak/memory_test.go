@@ -2,9 +2,13 @@ package soak
 
 import (
 	"maps"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/libnetcode/libnetcode/netcode"
 )
 
 // ringBytes is the part of a connection's allowance for queues that may go on their bookkeeping, which never shrinks.
@@ -22,6 +26,26 @@ func (g *game) checkMemory() {
 	}
 }
 
+// checkEmptyServer has everyone go, and requires the server to let go of their connections.
+func (g *game) checkEmptyServer() {
+	for _, p := range g.players {
+		if p.due = math.MaxInt64; g.chance(0.5) { // otherwise it times out
+			p.session.Close()
+		}
+	}
+	g.observer = nil
+	g.run(netcode.DefaultTimeout + 5*time.Second)
+
+	counted := newMemoryCounter()
+	counted.count(reflect.ValueOf(g.server.session))
+	for _, part := range []string{"server.conn", "snapshot.Sender", "link.Link"} {
+		if path, isKept := counted.paths[part]; isKept {
+			g.failf("a server with no clients still has a %s, by way of %s", part, path)
+		}
+	}
+	g.counts["empty servers checked"]++
+}
+
 func (m *machine) checkNeeds(connections int) {
 	needs, err := m.config.Memory(m.design.schema)
 	m.must(err)
@@ -30,7 +54,7 @@ func (m *machine) checkNeeds(connections int) {
 		records += int64(k.Capacity)
 	}
 	// The pool is counted first and apart, since the allowance for queues would hide any other growth.
-	counted := &memoryCounter{spans: map[uintptr]int64{}}
+	counted := newMemoryCounter()
 	counted.count(m.privateField("state", "Pool"))
 	pooled := counted.total()
 	counted.count(reflect.ValueOf(m.session))
@@ -49,6 +73,13 @@ type memoryCounter struct {
 	// spans is the bytes of each struct and array, by the address at which they end. They overlap where one is a part of another.
 	spans    map[uintptr]int64
 	mapBytes int64
+	// paths is the fields that first led to a pointer to each type, and path those that lead to the present value.
+	paths map[string][]string
+	path  []string
+}
+
+func newMemoryCounter() *memoryCounter {
+	return &memoryCounter{spans: map[uintptr]int64{}, paths: map[string][]string{}}
 }
 
 func (s *memoryCounter) total() int64 {
@@ -67,13 +98,18 @@ func (s *memoryCounter) count(v reflect.Value) {
 	case reflect.Pointer:
 		owner := v.Type().Elem().PkgPath()
 		if !v.IsNil() && !strings.HasSuffix(owner, "/soak") && !strings.HasSuffix(owner, "/schema") && s.take(v, 1) {
+			if name := v.Type().Elem().String(); s.paths[name] == nil {
+				s.paths[name] = slices.Clone(s.path)
+			}
 			s.count(v.Elem())
 		}
 	case reflect.Interface:
 		s.count(v.Elem())
 	case reflect.Struct:
 		for i := range v.NumField() {
+			s.path = append(s.path, v.Type().Field(i).Name)
 			s.count(v.Field(i))
+			s.path = s.path[:len(s.path)-1]
 		}
 	case reflect.Slice:
 		if s.take(v, v.Cap()) {

@@ -76,6 +76,7 @@ func (t *truth) savePlayer(index int) *savedPlayer {
 }
 
 func (s *server) load() {
+	s.truth.beginLoad()
 	s.must(s.session.Load(s.saved.data))
 	s.checkLoaded()
 	t := s.truth

@@ -166,6 +166,7 @@ func (p *peer) frame() {
 		p.checkRights()
 	}
 	p.session.Send()
+	p.checkInvariants(p.session)
 	p.comeAndGo()
 }
 

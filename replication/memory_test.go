@@ -1,6 +1,7 @@
 package replication_test
 
 import (
+	"bytes"
 	"reflect"
 	"runtime"
 	"strings"
@@ -90,5 +91,17 @@ func TestAServerLetsGoOfItsLastClient(t *testing.T) {
 	g.run(2 * time.Second)
 	runtime.GC()
 	require.Nil(t, conn.Value())
+	runtime.KeepAlive(g)
+}
+
+func TestASessionLetsGoOfAFinishedRecordingsWriter(t *testing.T) {
+	g := newGame(t, 1, bodySchema)
+	recording := &bytes.Buffer{}
+	writer := weak.Make(recording)
+	require.NoError(t, g.server.StartRecording(recording))
+	g.run(time.Second)
+	require.NoError(t, g.server.StopRecording())
+	runtime.GC()
+	require.Nil(t, writer.Value())
 	runtime.KeepAlive(g)
 }

@@ -70,9 +70,10 @@ func (s *Session) StopRecording() error {
 		return fmt.Errorf("%w: the session is not being recorded", ErrWrongMode)
 	}
 	r.file.Finish()
-	r.file = nil
+	err := r.out.err
+	r.file, r.out = nil, nil
 	s.listRecorders()
-	return r.out.err
+	return err
 }
 
 // ClipReveal is a set of what a clip may show beyond what its receiver was allowed to hold at the time.

@@ -272,11 +272,18 @@ func (k *kind) appendValues(values, row []byte, present uint32) []byte {
 	return values
 }
 
-// trimmed returns a copy of a row with the defaults past the end of each list, and its place rounded.
+// trimmed returns a copy of a row with the defaults past the end of each list, and rounded as the wire does.
 func (k *kind) trimmed(row []byte) []byte {
 	row = bytes.Clone(row)
 	trim(k.DataType, row, k.blank)
 	k.snap(row)
+	for i := range k.Leaves {
+		if leaf := &k.Leaves[i]; k.classes[leaf.Field].written && leaf.Type.Name == "vec2" { // a server blends an owner's writes
+			for axis, x := range replication.As[[2]float32](valueOf(leaf, row)) {
+				replication.As[[2]float32](valueOf(leaf, row))[axis] = float32(int(math.RoundToEven(4*float64(x)))) / 4
+			}
+		}
+	}
 	return row
 }
 

@@ -18,7 +18,8 @@ func (p *player) follow(e *replication.Event) {
 	case replication.EventRecordReplaced:
 		_, provisional := p.known[e.Provisional]
 		delete(p.known, e.Provisional)
-		p.unconfirmed[e.Record] = p.unconfirmed[e.Provisional] || p.session.Data(e.Record) == nil // a rollback may have yet to create it again
+		// A rollback may have yet to create it again. That may be the next, if its state is waiting for the report on some commands.
+		p.unconfirmed[e.Record] = p.unconfirmed[e.Provisional] || p.session.Data(e.Record) == nil || p.keepsCommands()
 		delete(p.unconfirmed, e.Provisional)
 		expected, p.known[e.Record] = provisional && !known, false
 	case replication.EventRecordDestroyed:
@@ -61,7 +62,7 @@ func (p *player) checkKnown() {
 		}
 	}
 	if count != len(p.known) {
-		p.failf("player %d holds %d records, and its events say %d", p.index, count, len(p.known))
+		p.failf("player %d holds %d records, and its events say %d: it %s", p.index, count, len(p.known), p.lackOfEvents())
 	}
 }
 

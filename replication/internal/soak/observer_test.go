@@ -110,19 +110,34 @@ func (o *observer) read(data []byte) {
 			}
 		}
 		o.views[view.Slot] = records
-		o.checkView(view.Slot, report)
+		o.checkView(view.Slot, report, currentIn(records, view.Changes))
 	}
 }
 
+// currentIn returns the records of a view that must be as of a report's tick. That is all of them, unless the report may be full. A
+// world that is too large for one is sent in turns.
+func currentIn(records map[replication.RecordID]observe.Change, changes []observe.Change) (ids []replication.RecordID) {
+	const surelyFits, headerBytes = 64 << 10, 48
+	size := 0
+	for _, change := range changes {
+		if size += headerBytes + len(change.Row); change.Row != nil {
+			ids = append(ids, replication.RecordID(change.ID))
+		}
+	}
+	if size > surelyFits {
+		return ids
+	}
+	return slices.Sorted(maps.Keys(records))
+}
+
 // checkView requires the whole world to be exact, and a player's view to be what that player might see.
-func (o *observer) checkView(slot int, report *observe.Report) {
+func (o *observer) checkView(slot int, report *observe.Report, ids []replication.RecordID) {
 	isPlayers := slot != observe.Everything && (slot > 0 || report.LocalPlayers == 0) // a local player sees everything
 	if isPlayers && !slices.ContainsFunc(report.Connections, func(c observe.Connection) bool { return c.Slot == slot }) {
 		return // its player may have left in this frame, and keeps its view until the next
 	}
-	records := o.views[slot]
-	for _, id := range slices.Sorted(maps.Keys(records)) {
-		r, k, got := o.truth.record(id), o.kindOf(id), records[id]
+	for _, id := range ids {
+		r, k, got := o.truth.record(id), o.kindOf(id), o.views[slot][id]
 		at := r.indexAt(o.tick)
 		if at < 0 || r.states[at].row == nil {
 			o.failf("at tick %d, the observer's view %d has %s, which does not exist", o.tick, slot, name(id))

@@ -16,7 +16,7 @@ type Memory struct {
 	Connection, Queues int64
 	// HeldRecord is what a server keeps for each record that each client holds.
 	HeldRecord int64
-	// ChangingRecord is the past that is kept, for drawing and rewinding, of a record that changes at every tick.
+	// ChangingRecord is the past that is kept, for drawing, rewinding and rollbacks, of a record that changes at every tick.
 	ChangingRecord int64
 }
 
@@ -69,7 +69,7 @@ func (s *Session) memoryNeeds(arrayBytes int64) Memory {
 			m.HeldRecord = max(m.HeldRecord, recordBytes)
 		}
 		if s.state.Timeline != nil {
-			m.ChangingRecord = max(m.ChangingRecord, s.state.Timeline.MaxBytes(t))
+			m.ChangingRecord = max(m.ChangingRecord, s.state.Timeline.MaxBytes(t)+s.rollbackBytes(t.Predicts, t.Size))
 		}
 	}
 	if compiled.Input != nil {
@@ -79,4 +79,12 @@ func (s *Session) memoryNeeds(arrayBytes int64) Memory {
 		m.Queues += 2 * int64(c.QueueBytes)
 	}
 	return m
+}
+
+// rollbackBytes returns the rows that a client saves of a record, for each tick to which it can roll back.
+func (s *Session) rollbackBytes(isPredicted bool, rowBytes int) int64 {
+	if !isPredicted || s.config.Mode != ModeClient {
+		return 0
+	}
+	return int64((s.state.TicksIn(s.config.MaxRollback) + 1) * rowBytes)
 }

@@ -105,3 +105,11 @@ func TestASessionLetsGoOfAFinishedRecordingsWriter(t *testing.T) {
 	require.Nil(t, writer.Value())
 	runtime.KeepAlive(g)
 }
+
+func TestTheEstimateOfMemoryHasTheRowsThatARollbackNeeds(t *testing.T) {
+	schema := parse(t, `{name: notes, tick_rate: 60, input: {on: {type: bool}},
+  records: {Note: {capacity: 4, fields: {text: {type: text, max: 999, predicted: true}}}}}`)
+	short := must((&replication.Config{Mode: replication.ModeClient, MaxRollback: time.Second / 2}).Memory(schema))
+	long := must((&replication.Config{Mode: replication.ModeClient, MaxRollback: time.Second}).Memory(schema))
+	require.GreaterOrEqual(t, long.ChangingRecord-short.ChangingRecord, int64(30*1000))
+}

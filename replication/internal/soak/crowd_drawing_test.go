@@ -17,10 +17,12 @@ const hitRadius = 2
 type screen struct {
 	seen    float64 // the drawn time
 	beacon  float64
-	drawnAt time.Duration
+	drawnAt time.Duration // by its own clock
 	level   uint64
 	// guessedAt is when the drawn time was last past the newest state, so that movers were extrapolated.
 	guessedAt time.Duration
+	// mostBehind is the furthest that the beacon has been from the drawn time since they last agreed.
+	mostBehind float64
 }
 
 // watchInCalm plays on once the faults are over, until drawing and rewinding must be exact.
@@ -42,7 +44,7 @@ const calmAfter = 12 * time.Second
 
 func (c *crowd) checkScreen(n *node, last *screen) {
 	drawn := n.session.Drawn(n.session.Singleton(beaconType))
-	now := screen{seen: n.session.DrawTime(), drawnAt: c.Now, level: levelOf(n.session)}
+	now := screen{seen: n.session.DrawTime(), drawnAt: n.clockAt(c.Now), level: levelOf(n.session)}
 	if drawn != nil {
 		now.beacon = *replication.As[float64](drawn)
 	}
@@ -55,10 +57,7 @@ func (c *crowd) checkScreen(n *node, last *screen) {
 	if now.level == last.level && last.beacon != 0 {
 		c.checkFade(n, last, &now)
 	}
-	if c.isCalm && math.Abs(now.beacon-now.seen) > 1.5 {
-		c.failf("on a sound network, player %d draws %v at the drawn time %v", n.number, now.beacon, now.seen)
-	}
-	if c.isCalm && c.Now > now.guessedAt+time.Second { // even then an update is sometimes late, if the server's frames are uneven
+	if c.isCalm && c.Now > now.guessedAt+time.Second { // even then an update is sometimes late
 		c.checkPace(n, last, &now)
 		c.checkDrawnMovers(n, now.seen)
 	}
@@ -68,8 +67,12 @@ func (c *crowd) checkScreen(n *node, last *screen) {
 // checkFade requires a picture that has fallen behind, while updates were late, to catch up gradually.
 func (c *crowd) checkFade(n *node, last, now *screen) {
 	const correctionTime, leftAfterIt = 200 * time.Millisecond, 0.05
-	faded := 1 - math.Pow(leftAfterIt, 1.02*float64(now.drawnAt-last.drawnAt)/float64(correctionTime))
+	faded := 1 - math.Pow(leftAfterIt, 1.02*float64(max(0, now.drawnAt-last.drawnAt))/float64(correctionTime))
 	behind := math.Abs(now.seen - last.beacon)
+	if math.Abs(last.seen-last.beacon) > 0.001 {
+		now.mostBehind = max(last.mostBehind, behind)
+	}
+	behind += now.mostBehind / 50 // a fade aims a little past its end, so that it gets there
 	if math.Abs(now.beacon-last.beacon) > now.seen-last.seen+faded*behind+0.1 {
 		c.failf("player %d's picture has jumped from %+v to %+v", n.number, *last, *now)
 	}

@@ -14,6 +14,7 @@ type crowd struct {
 	lobby
 	motion
 	crowdSize
+	hasPriorities bool // which decide the order in which a large view is sent
 
 	tick     replication.Tick // the server's last
 	ticksRun []float64        // which leaves out those that a stall has skipped
@@ -66,6 +67,7 @@ records:
 	tr.must(err)
 	c.lobby = lobby{trial: tr, rules: c, schema: schema}
 	c.open(replication.Config{SendBytesPerSecond: pick(tr, 0, 2<<20), CheckHashes: c.records < 1000 && tr.chance(0.5)}, c.players)
+	c.hasPriorities = tr.uses("priorities", serverNumber, 0.5)
 	c.populate()
 
 	rounds := 1
@@ -102,6 +104,9 @@ func (c *crowd) create() *lifetime {
 	c.must(err)
 	l := &lifetime{route: c.routeOf(int32(len(c.movers))), id: id, level: levelOf(s), born: c.tick + 1}
 	*replication.Row[mover](s, id) = l.at(0)
+	if c.hasPriorities {
+		c.must(s.SetPriority(id, pick(c, 0.5, 1, 1, 4)))
+	}
 	c.movers[id] = l
 	if l.gait != still {
 		c.moving = append(c.moving, l)

@@ -48,6 +48,8 @@ type army struct {
 	given, obeyed int32
 	// mayDesync is set from when its game miscounts until the library says so.
 	mayDesync bool
+	// isRepaired is set from then until its next tick, which may follow a later world than the one that it got wrong.
+	isRepaired bool
 }
 
 const tallyType = 0
@@ -101,7 +103,7 @@ func (g *lockstep) handle(n *node, e *replication.Event) {
 	if !a.mayDesync {
 		g.failf("player %d is told of a desync in tick %d, at %s %s", n.number, e.Tick, name(e.Record), e.Text)
 	}
-	a.mayDesync = false
+	a.mayDesync, a.isRepaired = false, true
 	g.counts["desyncs reported"]++
 }
 
@@ -192,14 +194,14 @@ func (g *lockstep) checkTurn(n *node, step replication.Step, found turn) {
 		g.failf("player %d begins tick %d with %+v, and the server did with %+v", n.number, step.Tick, found, want)
 	}
 	skips := step.Tick != a.lastTick+1+replication.Tick(step.Skipped)
-	isReplaced := a.lastTick == 0 || want.reloads != before.reloads || (skips && g.keepsPlayers)
+	isReplaced := a.lastTick == 0 || a.isRepaired || want.reloads != before.reloads || (skips && g.keepsPlayers)
 	if step.Replay || step.Tick <= a.lastTick || (skips && !isReplaced) {
 		g.failf("after tick %d, player %d is given %+v", a.lastTick, n.number, step)
 	}
 	if a.mayDesync && !isReplaced {
 		g.failf("player %d has gone on from a wrong world to tick %d, and has not been told", n.number, step.Tick)
 	}
-	a.lastTick, a.mayDesync = step.Tick, false
+	a.lastTick, a.mayDesync, a.isRepaired = step.Tick, false, false
 	g.counts["turns checked"]++
 	if isReplaced {
 		g.counts["worlds fetched"]++

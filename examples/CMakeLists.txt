@@ -20,6 +20,11 @@ netcode_generate(duel duel/duel.yaml)
 target_link_libraries(duel PRIVATE netcode::netcode m)
 add_test(NAME duel COMMAND duel)
 
+# The server of docs/first-browser-game.md, which bindings/web/check plays.
+add_executable(dots_server dots/server.c)
+netcode_generate(dots_server dots/dots.yaml)
+target_link_libraries(dots_server PRIVATE netcode::netcode m)
+
 add_subdirectory(island)
 
 # netcode/ice/nat runs a pair of these.

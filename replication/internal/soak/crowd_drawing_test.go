@@ -48,7 +48,8 @@ func (c *crowd) checkScreen(n *node, last *screen) {
 	if drawn != nil {
 		now.beacon = *replication.As[float64](drawn)
 	}
-	if now.guessedAt = last.guessedAt; now.seen > float64(n.session.Table(beaconType).Ticks[0]) {
+	now.guessedAt = last.guessedAt
+	if now.seen > float64(n.session.Table(beaconType).Ticks[0]) {
 		now.guessedAt = c.Now
 	}
 	if now.level == last.level && now.seen < last.seen {
@@ -142,7 +143,8 @@ func (c *crowd) checkRewinds() {
 // ticksAround returns the last tick that the server has run by some time, or 0, and the next.
 func (c *crowd) ticksAround(at float64) (from, to float64) {
 	next, _ := slices.BinarySearch(c.ticksRun, math.Floor(at)+1)
-	if to = float64(c.tick + 1); next < len(c.ticksRun) {
+	to = float64(c.tick + 1)
+	if next < len(c.ticksRun) {
 		to = c.ticksRun[next]
 	}
 	if next == 0 {
@@ -166,7 +168,8 @@ func (c *crowd) checkRewoundMover(slot int, l *lifetime, at float64) {
 	if to > from+1 { // in ticks that a stall has skipped, it may be moving or at rest
 		return
 	}
-	want, after, part := l.positionAt(from), l.positionAt(to), at-from
+	want, after := l.positionAt(from), l.positionAt(to)
+	part := at - from
 	for i := range want {
 		want[i] += float32(part) * (after[i] - want[i])
 	}

@@ -59,7 +59,8 @@ func (tr *trial) checkPool(classes reflect.Value) {
 			spare = append(spare, buffer.Pointer())
 		}
 	}
-	if slices.Sort(spare); len(slices.Compact(spare)) < len(spare) {
+	slices.Sort(spare)
+	if len(slices.Compact(spare)) < len(spare) {
 		tr.failf("a buffer is spare twice")
 	}
 }

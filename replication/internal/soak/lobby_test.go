@@ -75,7 +75,8 @@ func (p *lobbyPort) Send(batch []netcode.Datagram) {
 }
 
 func (p *lobbyPort) Receive() (batch []netcode.Datagram, more bool) {
-	if batch, more = p.Endpoint.Receive(); p.node.Now < p.node.cutUntil {
+	batch, more = p.Endpoint.Receive()
+	if p.node.Now < p.node.cutUntil {
 		return nil, more
 	}
 	return batch, more

@@ -201,7 +201,8 @@ func (g *lockstep) checkTurn(n *node, step replication.Step, found turn) {
 	if a.mayDesync && !isReplaced {
 		g.failf("player %d has gone on from a wrong world to tick %d, and has not been told", n.number, step.Tick)
 	}
-	a.lastTick, a.mayDesync, a.isRepaired = step.Tick, false, false
+	a.lastTick = step.Tick
+	a.mayDesync, a.isRepaired = false, false
 	g.counts["turns checked"]++
 	if isReplaced {
 		g.counts["worlds fetched"]++
@@ -212,7 +213,8 @@ func (g *lockstep) checkTurn(n *node, step replication.Step, found turn) {
 func (g *lockstep) step(s *replication.Session, tick replication.Tick, t *turn) {
 	orders, owners := uint64(0), []int{replication.OwnerServer}
 	for slot, in := range t.inputs {
-		if orders = mix(orders, uint64(in.Number)); in.isTaken {
+		orders = mix(orders, uint64(in.Number))
+		if in.isTaken {
 			owners = append(owners, slot)
 		}
 	}

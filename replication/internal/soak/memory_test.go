@@ -29,7 +29,8 @@ func (g *game) checkMemory() {
 // checkEmptyServer has everyone go, and requires the server to let go of their connections.
 func (g *game) checkEmptyServer() {
 	for _, p := range g.players {
-		if p.due = math.MaxInt64; g.chance(0.5) { // otherwise it times out
+		p.due = math.MaxInt64
+		if g.chance(0.5) { // otherwise it times out
 			p.session.Close()
 		}
 	}

@@ -82,7 +82,8 @@ func (o *observer) frame() {
 
 func (o *observer) read(data []byte) {
 	if !o.hasSchema {
-		if o.hasSchema = true; string(data) != o.design.text {
+		o.hasSchema = true
+		if string(data) != o.design.text {
 			o.failf("the observer is sent the schema %q", data)
 		}
 		return
@@ -105,7 +106,8 @@ func (o *observer) read(data []byte) {
 			records = map[replication.RecordID]observe.Change{}
 		}
 		for _, change := range view.Changes {
-			if records[replication.RecordID(change.ID)] = change; change.Row == nil {
+			records[replication.RecordID(change.ID)] = change
+			if change.Row == nil {
 				delete(records, replication.RecordID(change.ID))
 			}
 		}
@@ -120,7 +122,8 @@ func currentIn(records map[replication.RecordID]observe.Change, changes []observ
 	const surelyFits, headerBytes = 64 << 10, 48
 	size := 0
 	for _, change := range changes {
-		if size += headerBytes + len(change.Row); change.Row != nil {
+		size += headerBytes + len(change.Row)
+		if change.Row != nil {
 			ids = append(ids, replication.RecordID(change.ID))
 		}
 	}
@@ -137,7 +140,8 @@ func (o *observer) checkView(slot int, report *observe.Report, ids []replication
 		return // its player may have left in this frame, and keeps its view until the next
 	}
 	for _, id := range ids {
-		r, k, got := o.truth.record(id), o.kindOf(id), o.views[slot][id]
+		r, k := o.truth.record(id), o.kindOf(id)
+		got := o.views[slot][id]
 		at := r.indexAt(o.tick)
 		if at < 0 || r.states[at].row == nil {
 			o.failf("at tick %d, the observer's view %d has %s, which does not exist", o.tick, slot, name(id))

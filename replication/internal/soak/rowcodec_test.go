@@ -45,7 +45,8 @@ func (s *server) checkRowCodec() {
 		return
 	}
 	r := pick(s.game, s.truth.live...)
-	k, row, baseline := s.kindOf(r.id), r.last().row, pick(s.game, r.states...).row
+	k := s.kindOf(r.id)
+	row, baseline := r.last().row, pick(s.game, r.states...).row
 	if baseline == nil {
 		return
 	}

@@ -89,7 +89,8 @@ func TestSoak(t *testing.T) {
 	}
 
 	const mostFailures = 10
-	played, failures, seed := time.Duration(0), 0, *firstSeed
+	played, failures := time.Duration(0), 0
+	seed := *firstSeed
 	for ; seed == *firstSeed || (played.Hours() < *hours && failures < mostFailures); seed++ {
 		for _, r := range runs {
 			tr, passed := r.playSeed(seed, nil)

@@ -14,7 +14,9 @@ int main(void) {
     CHECK(netcode_schema_defaults(schema, ORDER_STRUCT, &reflected, sizeof reflected));
     for (int i = 0; i < info.value_count; i++) {
         CHECK(netcode_schema_value(schema, ORDER_STRUCT, i, &value) && !value.is_event);
-        CHECK(!memcmp((char *)&generated + value.offset, (char *)&reflected + value.offset, value.bytes));
+        /* Bytes are a struct, and C does not say what a copy leaves in the padding at its end. */
+        size_t bytes = value.kind == NETCODE_KIND_BYTES ? sizeof(uint32_t) + value.count : value.bytes;
+        CHECK(!memcmp((char *)&generated + value.offset, (char *)&reflected + value.offset, bytes));
     }
     CHECK(generated.pack.items[1].worth == 3 && starts_input_defaults().gear == 1);
     CHECK(netcode_schema_value(schema, INPUT_STRUCT, 2, &value) && value.is_event);

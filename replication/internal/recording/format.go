@@ -1,4 +1,4 @@
-// Package recording is the format of a replay, which docs/replays.md specifies. A [Writer] makes one, [Open] checks one, and a
+// Package recording is the format of a replay, which docs/file-formats.md specifies. A [Writer] makes one, [Open] checks one, and a
 // [Decoder] reads its ticks.
 //
 // A recording describes itself. It names its record types, messages, fields and enum values, and says how each number is rounded.

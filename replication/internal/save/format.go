@@ -1,4 +1,4 @@
-// Package save writes a world to bytes, and reads it back under the same schema or a later one. docs/saves.md
+// Package save writes a world to bytes, and reads it back under the same schema or a later one. docs/file-formats.md
 // specifies the format.
 //
 // A save describes itself. It names its types, fields and enum values, and holds values unquantised, as the game

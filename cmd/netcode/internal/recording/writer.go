@@ -1,5 +1,5 @@
 // Package recording keeps an observer's reports in the library's recordings, and is "netcode upgrade", which converts the files of
-// format version 1. A report's records go where a game's would, and its statistics go in a note. docs/inspector.md has the formats.
+// format version 1. A report's records go where a game's would, and its statistics go in a note. docs/file-formats.md has the formats.
 package recording
 
 import (

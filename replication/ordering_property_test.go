@@ -216,3 +216,24 @@ func TestRecordsAndTheirMessagesStayInOrderAndAllArrive(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { playTangle(t, seed) })
 	}
 }
+
+func TestTheEndOfALevelDoesNotOvertakeTheLastStateOfAnEarlierRecordInTheSlot(t *testing.T) {
+	g := &tangle{game: newGame(t, 1, fmt.Sprintf(tangleSchema, 1, "remove"))}
+	g.SetConditions(wan)
+	client := g.join()
+	first := g.create(0, replication.OwnerServer)
+	g.run(time.Second)
+
+	g.server.tap.Muted = true
+	replication.Row[thing](g.server.Session, first).Version = 7
+	require.NoError(t, g.server.Destroy(first))
+	g.run(2 * frameTime)
+	g.send(orderedMessage, g.create(0, replication.OwnerServer), 0)
+	g.run(2 * frameTime)
+	g.server.tap.Muted = false
+	require.NoError(t, g.server.ChangeLevel("next"))
+
+	destroyed := g.await(client, replication.EventRecordDestroyed)
+	require.Equal(t, first, destroyed.Record)
+	require.EqualValues(t, 7, replication.As[thing](destroyed.Data).Version)
+}

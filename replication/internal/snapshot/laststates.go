@@ -237,7 +237,7 @@ func (s *Sender) sendTombstoneState(v *typeState, dead *store.Tombstone, levelIs
 	groups := s.unconfirmed(v, dead, true)
 	switch {
 	case len(groups) == 0 || !s.viewer.AdmitsTombstone(dead, true):
-	case levelIsEnding && s.fragments.HasRoom():
+	case levelIsEnding && s.fragments.HasRoom() && !s.awaitsTombstone(v, int32(dead.ID.Index())):
 		s.addStateToBatch(dead, groups)
 		s.closeBatchIfFull()
 	default:

@@ -188,3 +188,34 @@ func TestLongUnevenFramesAreNotTakenForAQueue(t *testing.T) {
 		require.Greater(t, used, 0.25, name)
 	}
 }
+
+// A small window gives two or three round trips to average, and each depends on where in the two ends' frames it fell.
+func TestAWindowGrowsAgainAfterASlowSpellAtLowFrameRates(t *testing.T) {
+	const rate = 256_000
+	for _, clientFrame := range []time.Duration{50 * ms, 100 * ms} {
+		d := newDownload(t, simnet.Conditions{Latency: 45 * ms, BytesPerSecond: 8000}, 2*ms, budget(rate))
+		d.server.simulate = nil
+		d.begin()
+		random := rand.New(rand.NewPCG(1, 1))
+		var serverDue, clientDue time.Duration
+		waits := func(due *time.Duration, frame time.Duration) bool {
+			if d.Now < *due {
+				return true
+			}
+			*due = d.Now + frame + time.Duration(random.Int64N(int64(frame/8)))
+			return false
+		}
+		play := func(span time.Duration) (used float64) {
+			before := d.received
+			for end := d.Now + span; d.Now < end; d.frame() {
+				d.server.frozen = waits(&serverDue, 32*ms)
+				d.clients[0].frozen = waits(&clientDue, clientFrame)
+			}
+			return float64(d.received-before) / span.Seconds() / rate
+		}
+		play(10 * time.Second)
+		d.SetConditions(simnet.Conditions{Latency: 45 * ms})
+		play(5 * time.Second)
+		require.Greater(t, play(15*time.Second), 0.55, "with frames of %v", clientFrame)
+	}
+}

@@ -23,9 +23,10 @@ const (
 // Delays.
 const (
 	// targetQueue is the queueing delay that the controller aims for. Half the jitter is added to it, up to
-	// maxJitterMargin.
-	targetQueue     = 8 * time.Millisecond
-	maxJitterMargin = 30 * time.Millisecond
+	// maxJitterMargin, or in a round with few samples the error of their mean, up to maxSamplingError.
+	targetQueue      = 8 * time.Millisecond
+	maxJitterMargin  = 30 * time.Millisecond
+	maxSamplingError = 50 * time.Millisecond
 	// stallMargin is how much longer than two round trips a round may be before it counts as stalled. It allows for
 	// the wait for a frame at either end.
 	stallMargin = 30 * time.Millisecond
@@ -148,7 +149,7 @@ func (a *Adaptive) Observe(round *Round) {
 	a.rtt = max(round.rtt(), minRTT)
 	a.baseRTT = min(a.baseRTT, a.rtt)
 	a.provenBaseRTT = min(a.provenBaseRTT, a.rtt)
-	target := targetQueue + min(round.Jitter/2, maxJitterMargin)
+	target := targetQueue + jitterMargin(round)
 	deep := a.delayStep.deepQueueSuspected(round, a.rtt-a.provenBaseRTT-target)
 	if deep {
 		a.baseRTT = a.provenBaseRTT
@@ -190,6 +191,13 @@ func (a *Adaptive) Observe(round *Round) {
 	if round.Limited {
 		a.capacity = rate
 	}
+}
+
+// jitterMargin returns how much of a round's delay may be chance. A small window gives only a few samples, and the base RTT is the
+// luckiest of their means. Without a wider margin most rounds would then seem to have a queue, which would keep the window small.
+func jitterMargin(round *Round) time.Duration {
+	samplingError := time.Duration(2 * float64(round.Jitter) / math.Sqrt(float64(round.samples)))
+	return max(min(round.Jitter/2, maxJitterMargin), min(samplingError, maxSamplingError))
 }
 
 // queueDelay returns how much of the last round trip was time in a queue.

@@ -58,6 +58,9 @@ func (c *crowd) checkScreen(n *node, last *screen) {
 	if now.level == last.level && last.beacon != 0 {
 		c.checkFade(n, last, &now)
 	}
+	if c.isCalm && math.Abs(now.beacon-now.seen) > 1.5 {
+		c.failf("on a sound network, player %d draws %v at the drawn time %v", n.number, now.beacon, now.seen)
+	}
 	if c.isCalm && c.Now > now.guessedAt+time.Second { // even then an update is sometimes late
 		c.checkPace(n, last, &now)
 		c.checkDrawnMovers(n, now.seen)

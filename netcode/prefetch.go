@@ -11,12 +11,9 @@ import (
 // it prefetches for the next few. A slot points to a connection, which points to its keys, so each is fetched one packet
 // before the next is.
 
-// fewClients is how many clients stay in the cache by themselves, so that a prefetch would only add to the cost.
-const fewClients = 32
-
 // prefetchSenders is called for each datagram, with those that follow it in its batch.
 func (s *slots) prefetchSenders(following []Datagram) {
-	if len(following) < 4 || s.taken <= fewClients || following[0].Address == following[3].Address {
+	if len(following) < 4 || s.taken <= prefetch.FewClients || following[0].Address == following[3].Address {
 		return
 	}
 	prefetch.Object(s.hintFor(following[3].Address))
@@ -25,7 +22,7 @@ func (s *slots) prefetchSenders(following []Datagram) {
 
 // prefetchRecipients is called for each payload that is sent. Games send to their clients in order.
 func (s *slots) prefetchRecipients(index int) {
-	if s.taken > fewClients && index+3 < len(s.all) {
+	if s.taken > prefetch.FewClients && index+3 < len(s.all) {
 		s.prefetch(index+1, index+2, index+3)
 	}
 }

@@ -11,19 +11,27 @@ import (
 	"unsafe"
 )
 
+// FewClients is how many clients stay in the cache by themselves, so that a prefetch would only add to the cost.
+const FewClients = 32
+
 const (
-	// maxSpans and maxBytes bound a list, so that fetching it does not push out what is still in use.
-	maxSpans = 24
-	maxBytes = 32 << 10
+	lineBytes = 64
+	// maxSpans and maxLines bound a list, so that fetching it does not push out what is still in use.
+	maxSpans = 23
+	maxLines = 512
 )
 
-// span is some memory. It does not keep that memory alive.
-type span struct{ start, end uintptr }
+// span is the address of a cache line, plus how many lines to load from there, which is less than lineBytes. It does not
+// keep that memory alive.
+type span uintptr
+
+func (s span) start() uintptr { return uintptr(s) &^ (lineBytes - 1) }
+func (s span) lines() uintptr { return uintptr(s) % lineBytes }
 
 // List is memory that is used together. It ignores what it has no room for. The zero value is empty.
 type List struct {
-	count int
-	bytes uintptr
+	count uint32
+	lines uint32
 	spans [maxSpans]span
 }
 
@@ -36,10 +44,13 @@ func AddSlice[T any](l *List, elements []T) {
 	l.add(unsafe.Pointer(first), uintptr(len(elements))*unsafe.Sizeof(*first))
 }
 
-// AddDynamic adds the object that an interface points to, if it holds a pointer.
+// AddDynamic adds the object that an interface points to, if it holds a pointer. For a map, it adds the header, which has the length.
 func AddDynamic(l *List, object any) {
-	if value := reflect.ValueOf(object); value.Kind() == reflect.Pointer {
+	switch value := reflect.ValueOf(object); value.Kind() {
+	case reflect.Pointer:
 		l.add(value.UnsafePointer(), value.Type().Elem().Size())
+	case reflect.Map:
+		l.add(value.UnsafePointer(), 1)
 	}
 }
 
@@ -47,18 +58,23 @@ func AddDynamic(l *List, object any) {
 //
 //go:noinline
 func (l *List) add(start unsafe.Pointer, bytes uintptr) {
-	bytes = min(bytes, maxBytes-l.bytes)
-	if start != nil && bytes > 0 && l.count < maxSpans {
-		l.spans[l.count] = span{uintptr(start), uintptr(start) + bytes}
+	if start == nil || bytes == 0 {
+		return
+	}
+	at, end := uintptr(start)&^(lineBytes-1), uintptr(start)+bytes
+	for at < end && l.count < maxSpans && l.lines < maxLines {
+		lines := min((end-at+lineBytes-1)/lineBytes, lineBytes-1)
+		l.spans[l.count] = span(at + lines)
 		l.count++
-		l.bytes += bytes
+		l.lines += uint32(lines)
+		at += lines * lineBytes
 	}
 }
 
 // Fetch starts to load the list's memory.
 func (l *List) Fetch() {
 	for _, s := range l.spans[:l.count] {
-		fetch(s.start, s.end)
+		fetch(s.start(), s.start()+s.lines()*lineBytes)
 	}
 }
 

@@ -89,6 +89,9 @@ func Members(w int, word uint64) iter.Seq[int] {
 
 // Count returns how many members there are.
 func (s Set) Count() (count int) {
+	for len(s) >= 4 && s[0]|s[1]|s[2]|s[3] == 0 { // a large set is often empty
+		s = s[4:]
+	}
 	for _, word := range s {
 		count += bits.OnesCount64(word)
 	}

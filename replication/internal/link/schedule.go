@@ -106,8 +106,8 @@ func (l *Link) sendOnActivePath(now time.Duration, p *Packet, out PacketWriter) 
 	path := l.Path
 	windowWasOpen := path.windowOpen(0)
 	l.wrote = 0
-	l.sendPending(path, false, now, p, out)
-	backlog := l.nextSource(0) > 0
+	sentAll := l.sendPending(path, false, now, p, out)
+	backlog := !sentAll && l.nextSource(0) > 0
 	if backlog {
 		path.noteBacklog()
 	}
@@ -123,7 +123,8 @@ func (l *Link) sendOnActivePath(now time.Duration, p *Packet, out PacketWriter) 
 
 // sendPending sends packets while a path has room and a source is pending. With onlyUrgent, it leaves out the other
 // sources, and may go beyond the window by urgentReserve.
-func (l *Link) sendPending(path *Path, onlyUrgent bool, now time.Duration, p *Packet, out PacketWriter) {
+// It reports whether it found that nothing is left.
+func (l *Link) sendPending(path *Path, onlyUrgent bool, now time.Duration, p *Packet, out PacketWriter) (sentAll bool) {
 	excluded := uint64(0)
 	reserve := 0
 	if onlyUrgent {
@@ -133,18 +134,18 @@ func (l *Link) sendPending(path *Path, onlyUrgent bool, now time.Duration, p *Pa
 	for {
 		room := path.room(reserve)
 		if room < minUsefulRoom {
-			return
+			return false
 		}
 		controlPending := !onlyUrgent && l.sources[0].source.Pending()
 		if !controlPending && l.nextSource(excluded) == 0 {
-			return
+			return true
 		}
 		preferred := path.preferredPayload()
 		if preferred < room && l.sendPacket(path, preferred, excluded, now, p, out) {
 			continue
 		}
 		if !l.sendPacket(path, room, excluded, now, p, out) {
-			return // another packet would only repeat the control frame
+			return false // another packet would only repeat the control frame
 		}
 	}
 }

@@ -13,6 +13,8 @@ type footprint struct {
 	records prefetch.List // for sending
 }
 
+func (s *Server) prefetches() bool { return len(s.conns) > prefetch.FewClients }
+
 // updateFootprint is called after each send. The connections take turns to list their memory again.
 func (c *conn) updateFootprint() {
 	f := &c.footprint
@@ -21,12 +23,15 @@ func (c *conn) updateFootprint() {
 		return
 	}
 	*f = footprint{sends: f.sends}
+	if !c.server.prefetches() {
+		return
+	}
 	c.link.ListMemory(&f.link)
 	prefetch.Add(&f.player, c.player)
-	prefetch.Add(&f.player, c.player.Player)
+	prefetch.Add(&f.player, &c.player.Address)
 	if r := c.replicator; r != nil {
 		prefetch.Add(&f.player, r)
-		prefetch.Add(&f.player, r.writes)
+		r.writes.ListMemory(&f.player)
 		r.sender.ListAckMemory(&f.link)
 		r.sender.ListMemory(&f.records)
 	}
@@ -34,21 +39,29 @@ func (c *conn) updateFootprint() {
 	c.link.ListCipherMemory(&f.records)
 }
 
-// prefetchSend starts to load what the second of some connections will send from, and the footprint of the third.
-func prefetchSend(conns []*conn) {
+// prefetchSend queues what the second of some connections will send from, to be loaded while the first sends. A send with little
+// to do takes few steps, and the next is then likely to need little too.
+func prefetchSend(next *prefetch.Queue, conns []*conn) {
+	next.Reset()
+	if !conns[0].server.prefetches() {
+		return
+	}
 	if len(conns) > 2 {
-		prefetch.Object(conns[2])
+		prefetch.Object(&conns[2].footprint)
 	}
 	if len(conns) > 1 {
 		f := &conns[1].footprint
-		f.link.Fetch()
-		f.player.Fetch()
-		f.records.Fetch()
+		next.Add(&f.player)
+		next.Add(&f.link)
+		next.Add(&f.records)
 	}
 }
 
-// prefetchAdvance is [prefetchSend] for [conn.advance].
+// prefetchAdvance starts to load what the second of some connections will advance with, and the footprint of the third.
 func prefetchAdvance(conns []*conn) {
+	if !conns[0].server.prefetches() {
+		return
+	}
 	if len(conns) > 2 {
 		prefetch.Object(&conns[2].footprint.player)
 	}

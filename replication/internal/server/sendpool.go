@@ -94,7 +94,7 @@ func (p *sendPool) jobSize(left int) int {
 
 func (w *sendWorker) send(conns []*conn) {
 	for i, c := range conns {
-		prefetchSend(conns[i:])
+		prefetchSend(&w.scratch.NextClient, conns[i:])
 		c.send(w)
 		c.updateFootprint()
 	}

@@ -31,6 +31,7 @@ func (s *Sender) writeBatch(d *frameBuilder, p *groupState, queue []candidate, b
 	batch.mask = baselineMask(before, d.now, d.last.baselineRef) | baselineMask(before, d.now, p.usualBaseline(d.sharedAge))
 	column := s.scratch.deltas.shared.column(&p.groupSource, d.last.baselineRef)
 	for {
+		s.scratch.NextClient.Step()
 		size := batch.match(p.states, queue[count:min(count+batchSize, len(queue))], column)
 		size = s.writeMatched(d, p, size)
 		count += size
@@ -39,6 +40,7 @@ func (s *Sender) writeBatch(d *frameBuilder, p *groupState, queue []candidate, b
 		}
 	}
 	if count > 0 {
+		s.scratch.NextClient.Step()
 		p.markBatchSent(queue[:count], after, d.now-before.lastSent)
 	}
 	return count
@@ -77,7 +79,9 @@ func (s *Sender) writeMatched(d *frameBuilder, p *groupState, count int) (writte
 	batch := &s.scratch.batch
 	deltas := &s.scratch.deltas
 	for ; ; written++ {
+		s.scratch.NextClient.Step()
 		end := batch.addHeaders(written, count, d)
+		s.scratch.NextClient.Step()
 		d.WriteAll(batch.codes[written:end])
 		written = end
 		if written == count {

@@ -151,9 +151,21 @@ func (s *Sender) largeUpdateInFlight(group int, slot int32) bool {
 }
 
 func (s *Sender) forgetDeliveredLargeUpdates() {
+	if len(s.largeUpdates) == 0 { // even a loop over no entries draws a random number
+		return
+	}
 	for key, number := range s.largeUpdates {
 		if s.fragments.Delivered(number) {
 			delete(s.largeUpdates, key)
 		}
 	}
 }
+
+// largeSource is the link source for the pieces of the frames that are larger than a packet.
+type largeSource struct{ *fragment.Sender }
+
+// Pending implements [link.Source].
+func (l largeSource) Pending() bool { return l.Backlog() > 0 }
+
+// Write implements [link.Source].
+func (l largeSource) Write(packet *link.Packet) { l.WriteLarge(packet) }

@@ -27,14 +27,17 @@ func (s *Sender) Write(packet *link.Packet) {
 	scratch := s.scratch
 	firstRun := s.runs.Tail()
 	if !scratch.ranked {
+		scratch.NextClient.Step()
 		s.rank()
 	}
+	scratch.NextClient.Step()
 	d := frameBuilder{headerCoder: newHeaderCoder(s.schema, s.chooseGapCode(scratch.queue)), ackHorizon: s.ackHorizon(), room: 8 * packet.Room()}
 	d.ticksInFlight = max(d.ticksInFlight, 1) // this frame is in flight too, and a bundle may look at a send state that is in it
 	d.sharedAge = s.sharedAges.atLeast(d.ticksInFlight)
 	d.Writer = d.beginFrame(packet.Body(), s.tick)
 	rest := scratch.queue
 	for len(rest) > 0 {
+		scratch.NextClient.Step()
 		count := s.writeSome(&d, rest)
 		if count == 0 {
 			break

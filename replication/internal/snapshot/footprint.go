@@ -14,6 +14,8 @@ func (s *Sender) ListMemory(l *prefetch.List) {
 	prefetch.AddSlice(l, s.types)
 	prefetch.AddSlice(l, s.groups)
 	prefetch.AddSlice(l, s.runs.Storage())
+	prefetch.AddDynamic(l, s.tombstones.slots)
+	prefetch.AddDynamic(l, s.tombstones.addressed)
 	s.viewer.ListMemory(l)
 	for i := range s.groups {
 		if p := &s.groups[i]; minShareChanging*len(p.Due) >= len(p.states) {
@@ -21,4 +23,10 @@ func (s *Sender) ListMemory(l *prefetch.List) {
 			prefetch.AddSlice(l, p.states)
 		}
 	}
+}
+
+// ListMemory adds what a frame with no writes uses to a list.
+func (p *Playout) ListMemory(l *prefetch.List) {
+	prefetch.Add(l, &p.due)
+	prefetch.Add(l, &p.queues)
 }

@@ -230,9 +230,10 @@ func (p *Playout) Play(due store.Tick, now time.Duration) {
 	if due <= p.due {
 		return
 	}
-	elapsed := time.Duration(min(due-p.due, p.ticksIn(maxWait))) * p.clientSchema.Step()
+	ticks := due - p.due
 	p.due = due
 	if len(p.queues) > 0 {
+		elapsed := time.Duration(min(ticks, p.ticksIn(maxWait))) * p.clientSchema.Step()
 		p.lag.Steer(float64(due)*instantsInTick, p.clientSchema.TickRate*instantsInTick, now, elapsed)
 		p.playAll(p.lag.Time)
 	}

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"github.com/libnetcode/libnetcode/internal/prefetch"
 	"slices"
 
 	"github.com/libnetcode/libnetcode/replication/internal/channel"
@@ -59,6 +60,8 @@ type Sender struct {
 type Scratch struct {
 	// Meter counts what the worker sends, unless it is nil.
 	Meter *Meter
+	// NextClient is the memory of the client that comes next. A send loads some of it at each of its steps.
+	NextClient prefetch.Queue
 
 	scope    interest.Scratch
 	entering []int32
@@ -156,11 +159,13 @@ func (s *Sender) takeInCaptures(since store.Tick) {
 	s.Resting = 0
 	s.forgetDeliveredLargeUpdates()
 	s.makeTombstones(since)
+	s.scratch.NextClient.Step()
 	s.levelEnd.noteCapture(s.tick)
 	s.viewer.Look(&s.scratch.scope, func(recordType int, changes *interest.Changes) {
 		if recordType < len(s.types) {
 			v := &s.types[recordType]
 			s.removeAddressed(v, changes.Slots)
+			s.scratch.NextClient.Step()
 			s.markPending(v, s.holdBackEntries(v, changes), since)
 		}
 	})

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"encoding/binary"
+	"maps"
 	"slices"
 
 	"github.com/libnetcode/libnetcode/replication/internal/bitio"
@@ -111,10 +112,10 @@ func (v *typeState) slotKey(slot int32) groupSlot {
 // before the send states follow the new capture, while they still say what the client held at since.
 func (s *Sender) makeTombstones(since store.Tick) {
 	all := &s.tombstones
-	for key, slot := range all.slots {
-		if slot.made == slot.sent && s.lastSentIsApplied(slot) && s.tick > slot.endsAt {
-			delete(all.slots, key)
-		}
+	if len(all.slots) > 0 {
+		maps.DeleteFunc(all.slots, func(_ groupSlot, slot slotTombstones) bool {
+			return slot.made == slot.sent && s.lastSentIsApplied(slot) && s.tick > slot.endsAt
+		})
 	}
 	all.backlogged = !s.fragments.HasRoom() || s.fragments.SmallBacklog() > fragment.PieceBytes
 	needsOnlyHeld := len(all.addressed) == 0 && len(s.levelEnd.destroyed) == 0 && !s.messages.AddressesAny()
@@ -518,12 +519,3 @@ func (t tombstoneSource) Write(packet *link.Packet) {
 	t.sender.markLevelEnd()
 	t.sender.fragments.WriteSmall(packet)
 }
-
-// largeSource is the link source for the pieces of the frames that are larger than a packet.
-type largeSource struct{ *fragment.Sender }
-
-// Pending implements [link.Source].
-func (l largeSource) Pending() bool { return l.Backlog() > 0 }
-
-// Write implements [link.Source].
-func (l largeSource) Write(packet *link.Packet) { l.WriteLarge(packet) }

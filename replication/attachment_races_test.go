@@ -156,3 +156,38 @@ func TestASaveInTheTickOfAWrittenParentsDestructionHasTheChildInItsPlace(t *test
 	h.play(time.Second)
 	h.requireAt(h.server, crate, 12, 0)
 }
+
+func TestASaveBetweenTicksDoesNotHideAChangeOfParentFromTheInterestRules(t *testing.T) {
+	h := newHarbour(t, 1, harbourSchema, wan)
+	raft, flag := h.place(raftType, 200, 0, 0), h.place(flagType, 0, 0, 0)
+	h.play(time.Second)
+	for _, parent := range []replication.RecordID{raft, 0} {
+		require.NoError(t, h.server.SetParent(flag, parent))
+		_, err := h.server.Save()
+		require.NoError(t, err)
+		h.server.Send() // the end of a frame that has had no tick
+		h.play(time.Second)
+		require.Equal(t, parent == 0, h.client.Data(flag) != nil)
+	}
+}
+
+func TestALoadAfterATickDoesNotRevealTheChildrenOfAHiddenParent(t *testing.T) {
+	h := newHarbour(t, 1, harbourSchema, wan)
+	raft := h.place(raftType, 200, 0, 0)
+	for range 60 {
+		h.place(flagType, 200, 0, raft)
+	}
+	h.play(time.Second)
+	saved, err := h.server.Save()
+	require.NoError(t, err)
+	before, _ := h.server.ConnectionStats(0)
+	h.place(raftType, 10, 0, 0) // so that the client's scope is worked out again
+	h.server.Receive(h.Now)
+	for _, isDue := h.server.Tick(); isDue; _, isDue = h.server.Tick() {
+		continue
+	}
+	require.NoError(t, h.server.Load(saved))
+	h.server.Send()
+	after, _ := h.server.ConnectionStats(0)
+	require.Less(t, after.BytesSent-before.BytesSent, uint64(300), "a client would hide such a child from its game, but would have it")
+}

@@ -82,9 +82,12 @@ func (t *Tree) undoWrite(table *store.Table, slot int, capturedRow []byte) {
 // Reload follows a load, which may bring back a destroyed id, or give a record another parent. The next [Tree.Repair] checks every
 // parent afresh.
 func (t *Tree) Reload() {
-	t.Index(nil)
 	clear(t.destroyed)
 	for _, links := range t.links {
-		clear(links)
+		for slot := range links {
+			links[slot].Child = 0 // the rest still describes the captured row
+		}
 	}
+	t.forgetChildren()
+	t.ListChildren()
 }

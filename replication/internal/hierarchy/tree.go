@@ -30,7 +30,7 @@ type Tree struct {
 	// write a row at any time, so each is checked against the child's row.
 	firstChild map[store.ID]int32 // one more than an index in children
 	children   []childEntry
-	// added is the entries that [Tree.SetParent] has made since the last [Tree.Index], so that none is made twice.
+	// added is the entries that have been made since the last [Tree.Index], so that none is made twice.
 	added map[attachment]bool
 
 	// destroyed is where each record was that has been destroyed since the last [Tree.Repair].
@@ -72,12 +72,16 @@ func (t *Tree) Links(recordType int) []Link { return t.links[recordType] }
 // Index brings the links and the lists of children up to date with the rows. A peer that captures passes its world, which is told
 // of each record that has a new parent, or that has moved with its parent.
 func (t *Tree) Index(captured *store.World) {
-	clear(t.firstChild)
-	clear(t.added)
-	t.children = t.children[:0]
+	t.forgetChildren()
 	for _, table := range t.attachable {
-		for slot, id := range table.All {
+		for slot, id := range table.IDs[:table.Used()] {
 			link := &t.links[table.Type.Index][slot]
+			if id == 0 && captured != nil { // a parked record may come back with its id and its parent, and must then be listed again
+				link.Child = 0
+			}
+			if id == 0 {
+				continue
+			}
 			current := Link{Child: id, Parent: ParentIn(table.Type, table.Row(slot))}
 			if current.Parent == 0 && link.Parent == 0 {
 				link.Child = id
@@ -93,6 +97,32 @@ func (t *Tree) Index(captured *store.World) {
 			*link = current
 		}
 	}
+}
+
+// ListChildren brings only the lists of children up to date. It is for between captures, when the links must go on describing the
+// captured rows, since the interest rules read the two together.
+func (t *Tree) ListChildren() {
+	for _, table := range t.attachable {
+		for slot := range table.All {
+			t.list(table, slot)
+		}
+	}
+}
+
+// list adds the record in a slot to its parent's children, unless it is there.
+func (t *Tree) list(table *store.Table, slot int) {
+	current := attachment{table.IDs[slot], ParentIn(table.Type, table.Row(slot))}
+	link := &t.links[table.Type.Index][slot]
+	if current.parent != 0 && current != (attachment{link.Child, link.Parent}) && !t.added[current] {
+		t.added[current] = true
+		t.addChild(current.parent, current.child)
+	}
+}
+
+func (t *Tree) forgetChildren() {
+	clear(t.firstChild)
+	clear(t.added)
+	t.children = t.children[:0]
 }
 
 func (t *Tree) addChild(parent, child store.ID) {
@@ -205,12 +235,7 @@ func (t *Tree) SetParent(table *store.Table, slot int, parent store.ID) error {
 		return err
 	}
 	putPose(table.Type.Transform, table.Row(slot), parent, pose)
-	link := &t.links[table.Type.Index][slot]
-	isListed := link.Child == id && link.Parent == parent || t.added[attachment{id, parent}]
-	if parent != 0 && !isListed {
-		t.added[attachment{id, parent}] = true
-		t.addChild(parent, id)
-	}
+	t.list(table, slot)
 	return nil
 }
 

@@ -8,7 +8,10 @@ import (
 
 // Capture ends a tick: it finds the rows that the game has changed, and stores their new states.
 func (a *Authoritative) Capture(tick store.Tick) {
-	a.refreshTree()
+	if a.state.Schema.Attaches {
+		a.state.Tree.Repair(a.Store, a)
+		a.state.Tree.Index(a.Store)
+	}
 	a.Store.Capture(tick)
 	if a.state.Timeline != nil {
 		a.state.Timeline.Expire(tick)

@@ -48,6 +48,6 @@ func (a *Authoritative) ParentRefused(id store.ID, why error) {
 func (a *Authoritative) refreshTree() {
 	if a.state.Schema.Attaches {
 		a.state.Tree.Repair(a.Store, a)
-		a.state.Tree.Index(a.Store)
+		a.state.Tree.ListChildren()
 	}
 }

@@ -134,6 +134,9 @@ func (r *Rules) IdentityChanged(c *store.Captured, slot, formerOwner int, isNewR
 		scope := &r.viewers[owner].Types[c.Type.Index]
 		scope.Owned = append(scope.Owned, int32(slot))
 		scope.ownedChanged = true
+		if len(scope.Owned) > 2*c.Type.Capacity { // a viewer in lockstep never looks
+			r.viewers[owner].updateOwned()
+		}
 	}
 	ts := &r.types[c.Type.Index]
 	if isNewRecord {

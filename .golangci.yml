@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [netcode_ice]
+  build-tags: [netcode_ice, netcode_invariants]
 
 linters:
   default: standard

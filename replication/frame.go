@@ -85,6 +85,7 @@ func (s *Session) Send() {
 	defer s.transportMu.Unlock()
 	s.role.Send()
 	clear(s.recipients) // or it would keep the memory of those who leave
+	s.invariants.endFrame(s)
 }
 
 // KeepAlive holds the session's connections through a stall, such as loading a level. Call it about once a second, from any

@@ -40,7 +40,8 @@ type Session struct {
 	keptAlive   bool // since the last Receive
 	frames      clock.Frames
 
-	recorders recorders
+	recorders  recorders
+	invariants invariants
 
 	// These are scratch memory.
 	recipients    []*message.Endpoint

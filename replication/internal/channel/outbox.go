@@ -3,6 +3,7 @@ package channel
 import (
 	"time"
 
+	"github.com/libnetcode/libnetcode/replication/internal/invariant"
 	"github.com/libnetcode/libnetcode/replication/internal/pool"
 	"github.com/libnetcode/libnetcode/replication/internal/ring"
 	"github.com/libnetcode/libnetcode/replication/internal/schema"
@@ -185,6 +186,7 @@ func (o *Outbox) enqueue(q *queued, key *sendingKey) {
 		key.newest = o.waiting.Push(*q) + 1
 		return
 	}
+	invariant.Reach(invariant.MessageSuperseded)
 	superseded := o.waiting.At(key.newest - 1)
 	o.countAddressed(superseded.Record, Addressed{Queued: -1})
 	o.drop(superseded)

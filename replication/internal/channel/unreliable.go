@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/libnetcode/libnetcode/replication/internal/bitset"
+	"github.com/libnetcode/libnetcode/replication/internal/invariant"
 )
 
 const (
@@ -76,6 +77,7 @@ func (in *Inbox) makeRoom(p *piece) bool {
 }
 
 func (in *Inbox) dropOldestPartial() {
+	invariant.Reach(invariant.PartialDropped)
 	in.partials[0].message.Drop()
 	in.partials = slices.Delete(in.partials, 0, 1)
 }
@@ -106,6 +108,7 @@ func (in *Inbox) deliverUnreliable(number, after uint64, p *Received) error {
 		if key.earlyUpdate.Buffer != nil {
 			key.earlyUpdate.Drop()
 		}
+		invariant.Reach(invariant.UpdateEarly)
 		key.earlyUpdate = *p
 		key.earlyUpdateAfter = after
 		key.earlyUpdateNumber = number

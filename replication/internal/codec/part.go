@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/libnetcode/libnetcode/replication/internal/bitio"
+	"github.com/libnetcode/libnetcode/replication/internal/invariant"
 )
 
 // This file writes the change in a field that moves smoothly, such as a position or a rotation, in the codes of codes.go.
@@ -170,6 +171,7 @@ func (p *part) read(r *bitio.Reader, f *Field, words []uint32, trend *Trend, exp
 	classCode := p.classCode(expected.class(), trend)
 	symbol := r.Symbol(classCode)
 	if symbol == newLargest && p.isRotation {
+		invariant.Reach(invariant.DeltaNewLargest)
 		largest := uint32(r.Read(2))
 		var from vector
 		from, expected = trend.withLargest(f, words, largest)
@@ -180,6 +182,10 @@ func (p *part) read(r *bitio.Reader, f *Field, words []uint32, trend *Trend, exp
 		r.Fail()
 		symbol = 0
 	}
+	invariant.ReachIf(symbol == 0 && expected != vector{}, invariant.DeltaAsTrend)
+	invariant.ReachIf(symbol > 0 && symbol%2 == 0 && expected != vector{}, invariant.DeltaFromTrend)
+	invariant.ReachIf(symbol%2 == 1, invariant.DeltaFromBaseline)
+	invariant.ReachIf(symbol/2 > maxSmallClass, invariant.DeltaLarge)
 	var moved [partWords]int32
 	if symbol%2 == 0 {
 		moved = [partWords]int32{expected.x, expected.y, expected.z}

@@ -1,6 +1,9 @@
 package hierarchy
 
-import "github.com/libnetcode/libnetcode/replication/internal/store"
+import (
+	"github.com/libnetcode/libnetcode/replication/internal/invariant"
+	"github.com/libnetcode/libnetcode/replication/internal/store"
+)
 
 // Orphans keeps a client's game from seeing a child whose parent the client does not hold.
 //
@@ -50,6 +53,7 @@ func (o *Orphans) Detach() {
 	for _, r := range o.detached {
 		putPose(r.table.Type.Transform, r.table.Row(r.slot), 0, o.lastPoses[r.id.Type()][r.slot])
 		r.table.Orphaned.Add(r.slot)
+		invariant.Reach(invariant.OrphanDetached)
 	}
 }
 

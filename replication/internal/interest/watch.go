@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/libnetcode/libnetcode/internal/prefetch"
+	"github.com/libnetcode/libnetcode/replication/internal/invariant"
 )
 
 // This file spares a client with one viewpoint most searches of the grid, as a neighbour list does in a simulation of particles.
@@ -77,6 +78,7 @@ type watched struct {
 // add has the next look check a record. Call it when one enters or leaves the scope, since its radius is then the other one.
 func (w *watchList) add(slot int32) {
 	if len(w.records) == cap(w.records) {
+		invariant.ReachIf(w.isValid, invariant.WatchListFull)
 		w.isValid = false
 		return
 	}

@@ -3,6 +3,8 @@ package link
 import (
 	"encoding/binary"
 	"time"
+
+	"github.com/libnetcode/libnetcode/replication/internal/invariant"
 )
 
 // This file chooses between two paths, such as Wi-Fi and mobile data. Each end chooses for what it sends. Both
@@ -75,6 +77,7 @@ func (l *Link) choosePath(now time.Duration) {
 	}
 	switch {
 	case l.Path.lags(l.Standby):
+		invariant.Reach(invariant.PathFailedOver)
 		l.declareAllLost(l.Path, now)
 	case l.Standby.Index != 0 || now-l.Standby.healthySince < failbackTime:
 		return

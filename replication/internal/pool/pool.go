@@ -2,7 +2,11 @@
 // connection holds none. All of a session's connections share one pool. It is not safe for concurrent use.
 package pool
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/libnetcode/libnetcode/replication/internal/invariant"
+)
 
 const (
 	// Buffers come in size classes: 64 bytes, and each power of two above that.
@@ -60,6 +64,9 @@ func (b *Buffer) Release() {
 	b.holders--
 	if b.holders > 0 {
 		return
+	}
+	if invariant.Enabled {
+		invariant.Spoil(b.Data)
 	}
 	spare := &b.pool.spare[classOf(cap(b.Data))]
 	if len(*spare) < max(minKept, keptBytes/cap(b.Data)) {

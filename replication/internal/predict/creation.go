@@ -3,6 +3,7 @@ package predict
 import (
 	"slices"
 
+	"github.com/libnetcode/libnetcode/replication/internal/invariant"
 	"github.com/libnetcode/libnetcode/replication/internal/snapshot"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
 )
@@ -38,6 +39,7 @@ func (p *Predictor) Create(recordType, owner int) store.ID {
 	if r == nil {
 		return 0
 	}
+	invariant.ReachIf(r.creation.Tick != 0 && r.creation.Tick != key.Tick, invariant.CreationMoved)
 	r.creation = key
 	for _, gone := range p.overtaken {
 		if gone.CreationKey == key && gone.ID.Type() == recordType {

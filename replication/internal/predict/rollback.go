@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/libnetcode/libnetcode/replication/internal/codec"
+	"github.com/libnetcode/libnetcode/replication/internal/invariant"
 	"github.com/libnetcode/libnetcode/replication/internal/schema"
 	"github.com/libnetcode/libnetcode/replication/internal/snapshot"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
@@ -134,6 +135,7 @@ func (p *Predictor) compare(r *predictedRecord, g *schema.Group) (rollbackTo sto
 		return never, none
 	}
 	applyAt := max(tick, p.oldestReachable())
+	invariant.ReachIf(applyAt > tick, invariant.StateBeyondRollback)
 	r.confirmed[g.Part] = confirmedTick{tick: tick, applyAt: applyAt}
 
 	firstUnchecked := max(previous+1, r.creation.Tick)

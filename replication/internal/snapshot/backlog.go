@@ -6,6 +6,7 @@ import (
 
 	"github.com/libnetcode/libnetcode/replication/internal/bitset"
 	"github.com/libnetcode/libnetcode/replication/internal/interest"
+	"github.com/libnetcode/libnetcode/replication/internal/invariant"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
 )
 
@@ -249,6 +250,7 @@ func (s *Sender) choose(v *typeState, chosen bitset.Set, count int) {
 		return
 	}
 
+	invariant.Reach(invariant.BacklogByWeight)
 	var counts [math.MaxUint8 + 1]int
 	buckets := s.scratch.entries.buckets[:0]
 	for slot := range b.slots.All() {

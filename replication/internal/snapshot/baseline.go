@@ -3,6 +3,7 @@ package snapshot
 import (
 	"math/bits"
 
+	"github.com/libnetcode/libnetcode/replication/internal/invariant"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
 )
 
@@ -117,5 +118,6 @@ func (s *Sender) chooseBaseline(frame *frameBuilder, p *groupState, t *sendState
 	case p.canBuildOn(int(t.slot), d, s.tick, shared):
 		return shared, true
 	}
+	invariant.ReachIf(uint32(t.sendsSinceBaseline) >= p.Depth, invariant.BaselineTooOld)
 	return d.newest(p), uint32(t.sendsSinceBaseline) < p.Depth // the client keeps only so many states
 }

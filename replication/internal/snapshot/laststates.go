@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"github.com/libnetcode/libnetcode/replication/internal/interest"
+	"github.com/libnetcode/libnetcode/replication/internal/invariant"
 	"github.com/libnetcode/libnetcode/replication/internal/ring"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
 )
@@ -124,6 +125,7 @@ func (s *Sender) BeginLastStates(scratch *Scratch, last LastStates, workLeft *Wo
 		*workLeft -= work
 		return
 	}
+	invariant.Reach(invariant.LastStatesSpread)
 	s.levelEnd.past = &pastLevel{viewer: s.viewer.CopyForTombstones(), tick: s.tick, last: last, startWork: startWork(states)}
 	if oldest := s.frames.Front(); oldest != nil {
 		s.levelEnd.past.frames.Push(*oldest)

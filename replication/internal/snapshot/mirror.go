@@ -9,6 +9,7 @@ import (
 	"github.com/libnetcode/libnetcode/replication/internal/codec"
 	"github.com/libnetcode/libnetcode/replication/internal/fragment"
 	"github.com/libnetcode/libnetcode/replication/internal/hierarchy"
+	"github.com/libnetcode/libnetcode/replication/internal/invariant"
 	"github.com/libnetcode/libnetcode/replication/internal/link"
 	"github.com/libnetcode/libnetcode/replication/internal/pool"
 	"github.com/libnetcode/libnetcode/replication/internal/schema"
@@ -405,8 +406,10 @@ func (m *Mirror) applyDelta(r *bitio.Reader, p *receivedStates, table *mirroredT
 		isSkipped := tick < record.goneAt || tick <= table.levelEndedAt
 		if isSkipped && h.gap != 0 {
 			trend, isSkipped = p.loadRemovedBaseline(h.index, tick, h.baselineRef)
+			invariant.ReachIf(isSkipped, invariant.BaselineOfRemoved)
 		}
 		if !isSkipped {
+			invariant.Reach(invariant.BaselineMissing)
 			return false
 		}
 	}

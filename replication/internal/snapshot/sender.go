@@ -8,6 +8,7 @@ import (
 	"github.com/libnetcode/libnetcode/replication/internal/codec"
 	"github.com/libnetcode/libnetcode/replication/internal/fragment"
 	"github.com/libnetcode/libnetcode/replication/internal/interest"
+	"github.com/libnetcode/libnetcode/replication/internal/invariant"
 	"github.com/libnetcode/libnetcode/replication/internal/link"
 	"github.com/libnetcode/libnetcode/replication/internal/ring"
 	"github.com/libnetcode/libnetcode/replication/internal/schema"
@@ -143,6 +144,7 @@ func (s *Sender) Prepare(scratch *Scratch, load Load, ages SharedAges) {
 	s.entriesLeft = s.entryLimit
 	since := s.tick
 	s.tick = s.world.Tick
+	invariant.ReachIf(s.tick>>32 != since>>32 && since != 0, invariant.TickWrapped)
 	if s.tick != since {
 		s.takeInCaptures(since)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/libnetcode/libnetcode/replication/internal/channel"
 	"github.com/libnetcode/libnetcode/replication/internal/fragment"
 	"github.com/libnetcode/libnetcode/replication/internal/hierarchy"
+	"github.com/libnetcode/libnetcode/replication/internal/invariant"
 	"github.com/libnetcode/libnetcode/replication/internal/link"
 	"github.com/libnetcode/libnetcode/replication/internal/schema"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
@@ -417,6 +418,7 @@ func (s *Sender) sendTombstones() {
 		if action == sendTombstone {
 			slot.lastSent = s.pushTombstone(t, slot) + 1
 		}
+		invariant.ReachIf(action == dropTombstone, invariant.TombstoneDropped)
 		slot.sent++
 		all.slots[key] = slot
 		delete(all.oldestUnsent, t.id)
@@ -458,6 +460,7 @@ func (s *Sender) pushTombstone(t *unsentTombstone, slot slotTombstones) uint64 {
 	all.awaitingReceipt[number] = 0
 	if previous != 0 {
 		all.awaitingReceipt[number] = len(body)
+		invariant.Reach(invariant.TombstoneChained)
 		all.chained++
 		all.chainedBytes += len(body)
 	}

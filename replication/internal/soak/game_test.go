@@ -94,9 +94,6 @@ func (g *game) frame() {
 	}
 	next.beginFrame(g.trial)
 	run()
-	if next.session != nil {
-		g.checkInvariants(next.session)
-	}
 }
 
 // machine is one peer of the random game.

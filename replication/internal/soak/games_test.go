@@ -19,7 +19,7 @@ var gameKinds = []gameKind{
 		"records predicted by distance", "records moved at rest", "engine states restored", "records corrected",
 		"records predicted near another", "rows played back", "rows loaded", "rows observed", "rows observed in a player's view",
 		"rows encoded alone", "rows encoded alone, as deltas", "jobs of workers", "joiners admitted by the game", "incidents: frame-rate",
-		"incidents: clock-step", "sessions whose invariants were checked", "empty servers checked",
+		"incidents: clock-step", "empty servers checked",
 	}},
 	{"village", playVillage, 6, []string{
 		"hosts that handed over", "hosts that were lost", "losses of play measured", "players who lost nothing", "pauses of a host",

@@ -174,7 +174,6 @@ func (n *node) frame() {
 		n.rules.play(n)
 	}
 	n.session.Send()
-	n.checkInvariants(n.session)
 	if n.isServer() {
 		n.disturb()
 	} else {

@@ -50,6 +50,7 @@ func (r *run) requireRarePaths() {
 	for _, path := range r.rarePaths {
 		assert.Positive(r.t, r.counts[path], "the %s game never reached: %s", r.name, path)
 	}
+	r.requireLibraryPaths()
 }
 
 func TestWholeGamesKeepEveryPromise(t *testing.T) {
@@ -111,6 +112,7 @@ func TestSoak(t *testing.T) {
 			r.requireRarePaths()
 		}
 	}
+	printLibraryPaths()
 }
 
 // longRun is how many seeds are sure to reach every rare path.

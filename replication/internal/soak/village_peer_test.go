@@ -166,7 +166,6 @@ func (p *peer) frame() {
 		p.checkRights()
 	}
 	p.session.Send()
-	p.checkInvariants(p.session)
 	p.comeAndGo()
 }
 

@@ -2,6 +2,7 @@ package store
 
 import (
 	"github.com/libnetcode/libnetcode/replication/internal/bitset"
+	"github.com/libnetcode/libnetcode/replication/internal/invariant"
 	"github.com/libnetcode/libnetcode/replication/internal/schema"
 )
 
@@ -115,6 +116,7 @@ func (t *Table) Take() (slot int, ok bool) {
 		return slot, true
 	}
 	for slot := range t.retired.All() {
+		invariant.Reach(invariant.RetiredSlotTaken)
 		t.retired.Remove(slot)
 		t.takeAt(slot)
 		return slot, true

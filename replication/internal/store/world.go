@@ -5,6 +5,7 @@ import (
 
 	"github.com/libnetcode/libnetcode/replication/internal/bitset"
 	"github.com/libnetcode/libnetcode/replication/internal/codec"
+	"github.com/libnetcode/libnetcode/replication/internal/invariant"
 	"github.com/libnetcode/libnetcode/replication/internal/schema"
 )
 
@@ -132,6 +133,7 @@ func (w *World) CreateBelow(recordType, owner, limit int) (ID, bool) {
 	}
 	slot, ok := c.table.takeBelow(limit)
 	for !ok && c.quarantine.Len() > 0 { // better to reuse a slot early than to fail
+		invariant.Reach(invariant.QuarantineCutShort)
 		c.freeOldest()
 		slot, ok = c.table.takeBelow(limit)
 	}
@@ -140,6 +142,7 @@ func (w *World) CreateBelow(recordType, owner, limit int) (ID, bool) {
 	}
 	c.Generations[slot] = NextGeneration(c.Generations[slot])
 	id := NewID(recordType, slot, c.Generations[slot])
+	invariant.ReachIf(id.Generation() < c.IDs[slot].Generation(), invariant.GenerationWrapped)
 	c.show(id, owner)
 	return id, true
 }

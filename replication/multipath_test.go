@@ -184,3 +184,15 @@ func TestANewcomerCanHaveTheAddressOfADeadPath(t *testing.T) {
 		require.Equal(t, []int{0, 1}, []int{g.client.ClientIndex(), other.ClientIndex()}, "%v", other.events)
 	}
 }
+
+func TestANarrowFirstPathIsNotGivenUpForItsOwnQueue(t *testing.T) {
+	narrow := simnet.Conditions{Latency: 20 * ms, BytesPerSecond: 10_000, Queue: 2 * time.Second}
+	g, _ := newTwoPaths(t, replication.MultipathFailover, narrow, far)
+	g.endlessStream(g.client, g.server)
+	g.run(10 * time.Second)
+	for range 20 * time.Second / g.step {
+		g.frame()
+		require.Zero(t, g.client.link().Path)
+	}
+	require.Less(t, g.client.link().RTT, 300*ms)
+}

@@ -58,10 +58,11 @@ func (l *Link) declareAllLost(path *Path, now time.Duration) {
 }
 
 // lags reports whether a path has stopped working: the other path has had a much more recent packet acknowledged.
-// A path is allowed to be behind by as much as its round trip is longer.
+// A path is allowed to be behind by as much as its round trip is longer. That includes the latest round trip, since the smoothed
+// one trails a queue that is growing. A narrow path would otherwise be given up before its controller had learnt of it, every time.
 func (p *Path) lags(other *Path) bool {
 	behind := other.ackedSentAt - p.ackedSentAt
-	allowed := failoverGap + max(0, p.RTT-other.RTT)
+	allowed := failoverGap + max(0, max(p.RTT, p.latestRTT)-other.RTT)
 	return other.measured && behind > allowed
 }
 

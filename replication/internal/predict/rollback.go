@@ -214,12 +214,20 @@ func (p *Predictor) beginRollback(tick store.Tick) {
 
 // applyServerState overwrites each group whose newest server state belongs at the end of a tick. Groups may have states
 // of different ticks, so this runs after every tick of a rollback.
+//
+// A state that has yet to be compared is left alone, unless the rollback has not created its record again. The server has that
+// record, so it must not vanish while its first state waits for a report on commands.
 func (p *Predictor) applyServerState(r *predictedRecord, tick store.Tick) {
+	isMissing := r.arrived() && !r.visible() && r.now.status == unknown
 	for part, confirmed := range r.confirmed {
+		g := r.Type.Groups[part]
+		if confirmed.tick == 0 && isMissing && g.Predicted {
+			confirmed = confirmedTick{tick: tick, applyAt: tick}
+		}
 		if confirmed.tick == 0 || confirmed.applyAt != tick {
 			continue
 		}
-		source, state, _, found := p.serverState(r.Type.Groups[part], r.slot, confirmed.tick)
+		source, state, _, found := p.serverState(g, r.slot, confirmed.tick)
 		if found {
 			copy(p.scratchRow, r.row())
 			source.Dequantise(r.row(), state)

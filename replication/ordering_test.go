@@ -330,14 +330,16 @@ name: drawn
 tick_rate: 50
 input: {walk: {type: bool}}
 records:
-  Ball: {capacity: 8, predicted_by: everyone, fields: {x: {type: float, interpolated: true, predicted: true}}}
+  Ball: {capacity: 8, fields: {x: {type: float, interpolated: true, predicted: true}}}
 `)
 	g.SetConditions(rough)
 	client := g.join()
 	ids := g.createBodies(4)
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
+		// A ball that has left is drawn for a while yet, and may meanwhile come back as the player's own, which is drawn at once.
 		require.NoError(t, g.server.SetRoom(ids[random.IntN(len(ids))], 0, random.IntN(2) == 0))
+		require.NoError(t, g.server.SetOwner(ids[random.IntN(len(ids))], replication.OwnerServer+random.IntN(2)))
 		g.frame()
 		drawn := map[replication.RecordID]bool{}
 		for _, id := range client.Table(0).Drawn.IDs {

@@ -211,14 +211,17 @@ func TestNothingIsLostWhenAnOwnerLetsGo(t *testing.T) {
 		c.owner.simulate = nil
 		last := cart{X: c.row(c.owner).X + 0.05, Load: round}
 		*c.row(c.owner) = last
-		require.NoError(t, c.owner.SendMessage(replication.ToServer, 0, replication.BytesOf(&last.X), replication.SendOptions{Record: c.id}))
+		honks := round%2 == 0 // a release waits for a message, and must wait for the write without one too
+		if honks {
+			require.NoError(t, c.owner.SendMessage(replication.ToServer, 0, replication.BytesOf(&last.X), replication.SendOptions{Record: c.id}))
+		}
 		require.NoError(t, c.owner.ReleaseAuthority(c.id))
 		c.play(3 * time.Second)
 
 		require.EqualValues(t, replication.OwnerServer, c.server.Table(0).Owners[c.id.Index()])
 		require.InDelta(t, last.X, c.row(c.server).X, 0.001)
 		require.Equal(t, last.Load, c.row(c.server).Load)
-		require.Equal(t, last.X, honked)
+		require.Equal(t, honks, last.X == honked)
 	}
 }
 

@@ -215,3 +215,21 @@ func TestALongStreamTakesConstantMemory(t *testing.T) {
 	runtime.ReadMemStats(&after)
 	require.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(size/5), "it is not all allocated, let alone held")
 }
+
+func TestOffersAmongAStreamsDataDoNotMakeItReadAhead(t *testing.T) {
+	g := newGame(t, 1, bodySchema)
+	player := g.join()
+	sending, receiving := g.offer(player, replication.StreamSizeUnknown, rand.NewChaCha8([32]byte{}))
+	var arrived byteCount
+	require.NoError(t, player.AcceptStream(receiving, nil, &arrived))
+	for range 500 {
+		if other, err := g.server.OpenStream(0, "other", 1, nil); err == nil {
+			require.NoError(t, g.server.CancelStream(other))
+		}
+		g.frame()
+		read, err := g.server.StreamProgress(sending)
+		require.NoError(t, err)
+		require.Less(t, read.Done-int64(arrived), int64(100_000), "all of which a cancellation would wait for")
+	}
+	require.Greater(t, int(arrived), 1_000_000)
+}

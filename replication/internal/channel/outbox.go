@@ -41,6 +41,7 @@ type Outbox struct {
 
 	parked  ring.Ring[queued]
 	waiting ring.Ring[queued]
+	unsent  int          // the cost of the waiting messages
 	keys    []sendingKey // nil until something is sent
 	transmitter
 
@@ -86,13 +87,13 @@ func (o *Outbox) Fits(m *Message) bool {
 // Stalled returns how long the peer has made no progress with the reliable messages.
 func (o *Outbox) Stalled() time.Duration { return o.set.now - o.progressAt }
 
-// Unsent estimates the bytes that have not yet left, by assuming that every waiting message is as large as the
-// first.
-func (o *Outbox) Unsent() int {
-	if next := o.waiting.Front(); next != nil {
-		return o.waiting.Len() * next.cost
-	}
-	return 0
+// Unsent returns the cost of the messages that are waiting for room in a packet.
+func (o *Outbox) Unsent() int { return o.unsent }
+
+// endWait takes the first message out of the waiting queue.
+func (o *Outbox) endWait() {
+	o.unsent -= o.waiting.Front().cost
+	o.waiting.Drop(1)
 }
 
 // Send queues a message, and takes its own hold on the buffer. The caller must have checked that it [Outbox.Fits].
@@ -122,7 +123,7 @@ func (o *Outbox) Send(m *Message) {
 // any that do not fit.
 func (o *Outbox) SendFirst(messages []Message) {
 	var later []queued
-	for ; o.waiting.Len() > 0; o.waiting.Drop(1) {
+	for ; o.waiting.Len() > 0; o.endWait() {
 		later = append(later, *o.waiting.Front())
 		o.countAddressed(o.waiting.Front().Record, Addressed{Queued: -1})
 	}
@@ -178,6 +179,7 @@ func (o *Outbox) route(q *queued) {
 // previous message instead, if no piece of that has been sent.
 func (o *Outbox) enqueue(q *queued, key *sendingKey) {
 	o.countAddressed(q.Record, Addressed{Queued: 1})
+	o.unsent += q.cost
 	firstUnsent := o.waiting.Head()
 	if o.nextIndex > 0 {
 		firstUnsent++
@@ -189,6 +191,7 @@ func (o *Outbox) enqueue(q *queued, key *sendingKey) {
 	invariant.Reach(invariant.MessageSuperseded)
 	superseded := o.waiting.At(key.newest - 1)
 	o.countAddressed(superseded.Record, Addressed{Queued: -1})
+	o.unsent -= superseded.cost
 	o.drop(superseded)
 	*superseded = *q
 }
@@ -260,7 +263,7 @@ func (o *Outbox) sweepMessages() {
 	for q := o.waiting.Front(); q != nil && o.nextIndex == 0 && o.stale(q); q = o.waiting.Front() {
 		o.countAddressed(q.Record, Addressed{Queued: -1})
 		o.drop(q)
-		o.waiting.Drop(1)
+		o.endWait()
 	}
 }
 

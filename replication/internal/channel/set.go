@@ -151,7 +151,7 @@ func (s *Set) deliverLocally(other *Set, channels int) (err error) {
 		out.credited = in.read
 		for range out.waiting.Len() {
 			q := *out.waiting.Front()
-			out.waiting.Drop(1)
+			out.endWait()
 			out.countAddressed(q.Record, Addressed{Queued: -1})
 			reliable := out.reliable(&q.Envelope)
 			message := Received{Message: q.Message, Inbox: in, cost: int32(q.cost)}

@@ -186,7 +186,7 @@ func (o *Outbox) advance(q *queued, p *piece, reliable bool) {
 	} else {
 		o.sentUnreliable.Push(*q)
 	}
-	o.waiting.Drop(1)
+	o.endWait()
 	o.nextIndex = 0
 }
 

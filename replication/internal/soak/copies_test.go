@@ -47,16 +47,10 @@ func (p *player) checkCopy(k *kind, table *replication.Table, slot int) {
 	}
 	r := v.truth.record(id)
 	newest := r.indexAt(tick)
-	predicts := k.everyone || k.predictedNearby || r.everSwitchedOn || int(table.Owners[slot]) == v.slot
+	owner := int(table.Owners[slot])
 	// A destroyed record is still held, in its last state, while its removal waits for its messages.
 	if newest >= 0 && r.states[newest].row == nil && r.states[newest].from == tick {
-		isShown := func(last state) bool {
-			return last.sights[p.index].visit == v && !slices.ContainsFunc(k.parts, func(part part) bool {
-				isOwn := (part.predicted && predicts) || (part.written && h.written)
-				return !isOwn && part.differs(p.asOrphan(k, row, last.row), last.shown(k, &part, p.index)) != nil
-			})
-		}
-		if !slices.ContainsFunc(r.states[newest].tombstones, isShown) {
+		if !p.hasLastState(r, row, owner, r.states[newest].tombstones) {
 			p.failf("player %d holds %s in a last state that it never might: %x%s", p.index, name(id), row, r.describeHistory(v, tick))
 		}
 		return
@@ -70,7 +64,7 @@ func (p *player) checkCopy(k *kind, table *replication.Table, slot int) {
 	current := false
 	for i := range k.parts {
 		part := &k.parts[i]
-		if (part.predicted && predicts) || (part.written && h.written) {
+		if (part.predicted && p.mayPredict(r, owner)) || (part.written && h.written) {
 			current = true
 			continue
 		}
@@ -90,6 +84,12 @@ func (p *player) checkCopy(k *kind, table *replication.Table, slot int) {
 	if !current {
 		p.failf("no part of player %d's %s is as it was at its tick, %d: %x%s", p.index, name(id), tick, row, r.describeHistory(v, tick))
 	}
+}
+
+// mayPredict reports whether a player may be predicting a record, whose owner it takes to be some slot.
+func (p *player) mayPredict(r *record, owner int) bool {
+	k := p.kindOf(r.id)
+	return k.everyone || k.predictedNearby || r.everSwitchedOn || owner == p.visit.slot
 }
 
 // lackOfState returns one way in which a client's tables are not the server's last, or nothing.

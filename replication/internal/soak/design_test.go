@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"iter"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -24,6 +25,11 @@ var scalars = []string{
 	"dvec2", "angle, min: 0, max: 16, bits: 6", "quat", "ref", "text, max: 5", "bytes, max: 9", "Colour", "Marks", "Pair", "int, default: 2",
 	"vec2, min: -8, max: 8, precision: 0.25, interpolated: true", "int, notify: true",
 }
+
+// fineType is a type whose values quantising does change. Only the wire may round them.
+const fineType = "dvec3, min: -8, max: 8, precision: 0.5"
+
+func isFine(leaf *replication.Leaf) bool { return leaf.Type.Name == "dvec3" }
 
 // namedTypes is those of the scalars that a schema must declare.
 const namedTypes = `types:
@@ -77,6 +83,8 @@ type kind struct {
 	blank                                                []byte
 	static, distant, freezes, delegable, quota, everyone bool
 	hasTransform, predicts, predictedNearby, persistent  bool
+	isCart                                               bool
+	fine                                                 []*replication.Leaf
 	// near is the kind from whose predicted records the radius for prediction is measured, or nil for the viewpoints.
 	near *kind
 }
@@ -109,6 +117,7 @@ aspects: {team: {roles: [mate]}, own: {roles: [owner, judge]}}
 		g.addKind(d)
 	}
 	g.addNearness(d)
+	d.addCarts()
 	d.compile(g.trial)
 	return d
 }
@@ -131,6 +140,11 @@ func (d *design) compile(tr *trial) {
 		k.blank = bytes.Clone(sample.Data(id))
 		k.divide()
 		k.findPlacement()
+		for j := range k.Leaves {
+			if isFine(&k.Leaves[j]) {
+				k.fine = append(k.fine, &k.Leaves[j])
+			}
+		}
 	}
 }
 
@@ -172,6 +186,12 @@ func (g *game) addKind(d *design) {
 		default:
 			field(text, c)
 		}
+	}
+	if !k.static && g.chance(0.1) {
+		field("text, max: 700, list: 3", class{}) // which no packet could hold
+	}
+	if !k.static && g.chance(0.3) {
+		field(fineType, pick(g, class{}, class{written: true}, class{predicted: d.inputs}, class{predicted: d.inputs}))
 	}
 	if d.isCrowd && !k.static {
 		field("int", class{predicted: true})
@@ -243,6 +263,8 @@ func setLeaf(random *rand.Rand, leaf *replication.Leaf, row []byte) {
 		native.PutUint32(value[4*n:], math.Float32bits(1))
 	case leaf.Type.Name == "vec2":
 		*replication.As[[2]float32](value) = [2]float32{float32(random.IntN(41)-20) / 4, float32(random.IntN(41)-20) / 4}
+	case isFine(leaf):
+		replication.As[[3]float64](value)[random.IntN(3)] = float64(n)/2 + 0.1
 	case leaf.Type.Name == "int64":
 		native.PutUint64(value, random.Uint64()>>random.IntN(64))
 	case leaf.Type.Kind == replication.KindFloat:
@@ -264,18 +286,35 @@ func setLeaf(random *rand.Rand, leaf *replication.Leaf, row []byte) {
 
 // appendValues appends the fields that are present in a row, without the padding between them.
 func (k *kind) appendValues(values, row []byte, present uint32) []byte {
-	for i := range k.parts {
-		for j, p := 0, &k.parts[i]; j < len(p.leaves) && present&p.presence == p.presence; j++ {
-			values = append(values, valueOf(&p.leaves[j], row)...)
-		}
+	for leaf := range k.presentLeaves(present) {
+		values = append(values, valueOf(leaf, row)...)
 	}
 	return values
 }
 
-// trimmed returns a copy of a row with the defaults past the end of each list, and rounded as the wire does.
-func (k *kind) trimmed(row []byte) []byte {
+// presentLeaves yields the leaves of a record that has some optional groups.
+func (k *kind) presentLeaves(present uint32) iter.Seq[*replication.Leaf] {
+	return func(yield func(*replication.Leaf) bool) {
+		for i := range k.parts {
+			for j, p := 0, &k.parts[i]; j < len(p.leaves) && present&p.presence == p.presence; j++ {
+				if !yield(&p.leaves[j]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// withoutListTails returns a copy of a row with the defaults past the end of each list.
+func (k *kind) withoutListTails(row []byte) []byte {
 	row = bytes.Clone(row)
 	trim(k.DataType, row, k.blank)
+	return row
+}
+
+// trimmed is [kind.withoutListTails], rounded as the wire does.
+func (k *kind) trimmed(row []byte) []byte {
+	row = k.withoutListTails(row)
 	k.snap(row)
 	for i := range k.Leaves {
 		if leaf := &k.Leaves[i]; k.classes[leaf.Field].written && leaf.Type.Name == "vec2" { // a server blends an owner's writes

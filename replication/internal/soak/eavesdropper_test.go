@@ -110,7 +110,7 @@ func (e *eavesdropper) open(keys []*key, datagram []byte, fromClient bool) (_ *k
 		if wire.IsExtended(datagram) {
 			packet.ParseExtended(fromClient, e.scratch)
 		} else {
-			packet.Parse(wire.V103, e.scratch)
+			packet.Parse(e.player.version, e.scratch)
 		}
 	}
 	parse()
@@ -134,10 +134,15 @@ func (e *eavesdropper) hearRequest(datagram []byte) {
 	var token wire.Token
 	v := e.player.visit
 	e.player.must(request.Parse(datagram))
-	if last := len(e.attempts) - 1; last < 0 || e.attempts[last].visit != v {
+	if last := len(e.attempts) - 1; last < 0 || e.attempts[last].visit != v || e.attempts[last].secrets.ClientSalt != request.Salt {
 		e.player.must(token.Parse(v.token))
-		secrets := wire.Secrets{Version: wire.V103, ProtocolID: simtest.ProtocolID, Grant: &token.Grant, ClientSalt: request.Salt}
-		e.attempts = append(e.attempts, &attempt{visit: v, secrets: secrets})
+		secrets := wire.Secrets{Version: request.Version, ProtocolID: simtest.ProtocolID, Grant: &token.Grant, ClientSalt: request.Salt}
+		a := &attempt{visit: v, secrets: secrets}
+		e.attempts = append(e.attempts, a)
+		if request.Version == wire.V102 { // its keys are the token's own, and wait for no challenge
+			up, down := a.ciphers(wire.Salt{})
+			e.learn(newKey(up, a, wire.Salt{}, false), newKey(down, a, wire.Salt{}, false))
+		}
 	}
 }
 

@@ -18,11 +18,12 @@ func (p *player) follow(e *replication.Event) {
 	case replication.EventRecordReplaced:
 		_, provisional := p.known[e.Provisional]
 		delete(p.known, e.Provisional)
-		// A rollback may have yet to create it again. That may be the next, if its state is waiting for the report on some commands.
-		p.unconfirmed[e.Record] = p.unconfirmed[e.Provisional] || p.session.Data(e.Record) == nil || p.keepsCommands()
+		// A rollback may have yet to create it again.
+		p.unconfirmed[e.Record] = p.unconfirmed[e.Provisional] || p.session.Data(e.Record) == nil
 		delete(p.unconfirmed, e.Provisional)
 		expected, p.known[e.Record] = provisional && !known, false
 	case replication.EventRecordDestroyed:
+		p.checkDestruction(e)
 		delete(p.known, e.Record)
 	case replication.EventRecordLeftScope:
 		expected, p.known[e.Record] = known && !frozen, true
@@ -63,6 +64,18 @@ func (p *player) checkKnown() {
 	}
 	if count != len(p.known) {
 		p.failf("player %d holds %d records, and its events say %d: it %s", p.index, count, len(p.known), p.lackOfEvents())
+	}
+}
+
+// checkDrawnOnce requires no id to be in two drawn slots, since an engine shows and hides its objects by id.
+func (p *player) checkDrawnOnce() {
+	for recordType := range p.design.kinds {
+		ids := p.session.Table(recordType).Drawn.IDs
+		for slot, id := range ids {
+			if id != 0 && slices.Contains(ids[:slot], id) {
+				p.failf("player %d draws %s twice", p.index, name(id))
+			}
+		}
 	}
 }
 

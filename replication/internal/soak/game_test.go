@@ -40,6 +40,9 @@ func playGame(tr *trial) {
 		g.observer = g.newObserver()
 	}
 
+	if g.uses("calm-start", serverNumber, 0.3) {
+		g.runUntilSettled(g.run, g.lack)
+	}
 	for range rounds {
 		if !g.beginRound() {
 			continue
@@ -49,6 +52,7 @@ func playGame(tr *trial) {
 		g.changeRate = pick(g, 0.02, 0.3, 1, 1)
 		g.run(g.span(5*time.Second, 40*time.Second))
 		g.settle()
+		g.drill()
 		g.strayAtRest()
 		g.server.checkRecording() // first, since a session does not count its recording as its memory
 		g.checkMemory()
@@ -64,15 +68,18 @@ func (g *game) settle() {
 		p.repairPaths()
 	}
 	g.SetConditions(calm)
-	g.runUntilSettled(g.run, func() (lack string) {
-		if g.observer != nil {
-			lack = g.observer.lack()
-		}
-		for _, p := range g.players {
-			lack = cmp.Or(lack, p.lack())
-		}
-		return lack
-	})
+	g.runUntilSettled(g.run, g.lack)
+}
+
+// lack returns one thing that some peer is still owed, or nothing.
+func (g *game) lack() (lack string) {
+	if g.observer != nil {
+		lack = g.observer.lack()
+	}
+	for _, p := range g.players {
+		lack = cmp.Or(lack, p.lack())
+	}
+	return lack
 }
 
 func (g *game) run(span time.Duration) {

@@ -20,6 +20,10 @@ var gameKinds = []gameKind{
 		"records predicted near another", "rows played back", "rows loaded", "rows observed", "rows observed in a player's view",
 		"rows encoded alone", "rows encoded alone, as deltas", "jobs of workers", "joiners admitted by the game", "incidents: frame-rate",
 		"incidents: clock-step", "empty servers checked",
+		"taps between ticks", "inputs repeated", "inputs lapsed", "last states checked", "messages before an end checked", "unrounded rows checked",
+		"writes before a release checked", "steady drives checked", "queues on narrow links checked", "senders held back", "incidents: busy",
+		"revised loads refused", "values loaded under a revised schema", "incidents: slow-backend",
+		"joins over IPv6", "joins by 1.02", "roams between families",
 	}},
 	{"village", playVillage, 6, []string{
 		"hosts that handed over", "hosts that were lost", "losses of play measured", "players who lost nothing", "pauses of a host",

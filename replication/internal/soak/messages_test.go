@@ -39,7 +39,7 @@ const largestMessage, mostKeys = 4000, 3
 
 // noise is what messages and streams are cut from.
 var noise = func() []byte {
-	data := make([]byte, 128<<10)
+	data := make([]byte, 8<<20)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(data) // it cannot fail
 	return data
 }()
@@ -69,6 +69,7 @@ type sentMessage struct {
 	record          replication.RecordID
 	tick            replication.Tick // the server's last before it was sent
 	update, arrived bool
+	isInLevel       bool // whether its receiver was known to have been let into the server's level
 }
 
 func newMessageModel(v *visit) *messageModel {
@@ -126,6 +127,7 @@ func (m *machine) sendOne(out *messageModel, to replication.Recipients, channel 
 	next := sentMessage{size: 4 + m.IntN(pick(m.game, 8, 8, 60, 60, 200, largestMessage-3)), after: l.sent, record: options.Record, update: options.Update}
 	if to != replication.ToServer {
 		next.tick = out.visit.truth.tick
+		next.isInLevel = out.visit.viewed == m.level()
 	}
 	if m.allow(m.session.SendBytes(to, channel, contents(len(l.letters), next.size), options), sendRaces...) {
 		l.letters = append(l.letters, next)
@@ -252,5 +254,16 @@ func (in *messageModel) lack() string {
 			}
 		}
 	}
-	return when(len(in.requests)+len(in.offered)+len(in.arriving) > 0, "has requests or streams that have not ended")
+	for number, sent := range in.lanes[addressed][0].letters {
+		if sent.arrived || !sent.isInLevel {
+			continue
+		}
+		if _, isShown := in.visit.isShownSince(sent.record, sent.tick); isShown {
+			return fmt.Sprintf("has not had message %d, which was sent to %s after tick %d", number, name(sent.record), sent.tick)
+		}
+	}
+	if len(in.requests)+len(in.offered)+len(in.arriving) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("has %d requests, %d streams at their sender and %d at their receiver that have not ended", len(in.requests), len(in.offered), len(in.arriving))
 }

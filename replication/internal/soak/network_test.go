@@ -10,7 +10,13 @@ import (
 	"github.com/libnetcode/libnetcode/replication"
 )
 
-var serverAddress = netip.MustParseAddrPort("10.0.0.1:40000")
+var (
+	serverAddress   = netip.MustParseAddrPort("10.0.0.1:40000")
+	serverAddresses = [...]netip.AddrPort{serverAddress, netip.MustParseAddrPort("[fd00::1]:40000")}
+)
+
+// pathNames tells a player's paths apart in a script.
+var pathNames = [...]string{"", "-of-second-path", "-of-other-family"}
 
 // path is one of a player's transports. Each is a network of its own, with its own faults.
 type path struct {
@@ -27,15 +33,29 @@ type path struct {
 type way struct {
 	cutUntil time.Duration
 	stray    []netcode.Datagram // one that will come again, much later
+	bytes    int                // that have been sent, with their headers
 }
 
-func (p *player) newPath(index int) *path {
-	path := &path{network: simnet.New(p.Uint64()), player: p, index: index}
+func (p *player) openPaths() {
+	own, other := serverAddresses[0], serverAddresses[1]
+	if p.uses("ipv6", p.index, 0.4) {
+		own, other = other, own
+	}
+	p.addPath(own)
+	p.addPath(own)
+	if p.uses("both-families", p.index, 0.4) {
+		p.addPath(other)
+	}
+}
+
+func (p *player) addPath(to netip.AddrPort) {
+	path := &path{network: simnet.New(p.Uint64()), player: p, index: len(p.paths)}
 	var err error
-	path.far, err = path.network.Open(serverAddress)
+	path.far, err = path.network.Open(to)
 	p.must(err)
 	path.move()
-	return path
+	p.paths = append(p.paths, path)
+	p.config.Transports = append(p.config.Transports, path)
 }
 
 // move gives the player's end a new address, which still says whose path it is.
@@ -45,7 +65,9 @@ func (p *path) move() {
 		g.must(p.Close())
 	}
 	var err error
-	host := netip.AddrFrom4([4]byte{10, byte(1 + g.IntN(2)), byte(p.player.index), byte(p.index)})
+	number := p.far.Address().Addr().AsSlice()
+	copy(number[len(number)-3:], []byte{byte(1 + g.IntN(2)), byte(p.player.index), byte(p.index)})
+	host, _ := netip.AddrFromSlice(number)
 	p.Endpoint, err = p.network.Open(netip.AddrPortFrom(host, uint16(1000+g.IntN(3))))
 	g.must(err)
 }
@@ -65,6 +87,8 @@ func (p *path) Receive() ([]netcode.Datagram, bool) {
 // carry adds the faults that simnet does not have to one datagram.
 func (p *path) carry(from *simnet.Endpoint, w *way, one []netcode.Datagram) {
 	g := p.player.game
+	const headerBytes = 28
+	w.bytes += headerBytes + len(one[0].Data)
 	g.noteSent(one[0].Data)
 	p.network.Advance(g.Now)
 	if g.Now < w.cutUntil {
@@ -90,7 +114,7 @@ func (p *path) carry(from *simnet.Endpoint, w *way, one []netcode.Datagram) {
 
 func (p *player) disturbPaths() {
 	for _, path := range p.paths {
-		suffix := when(path.index > 0, "-of-second-path")
+		suffix := pathNames[path.index]
 		switch {
 		case p.injectingFaults && p.happens("conditions"+suffix, p.number, p.period.Seconds()/8):
 			path.corruption = pick(p.game, 0, 0, 0.05)
@@ -129,20 +153,41 @@ func (p *player) repairPaths() {
 	}
 }
 
-// serverPort is the server's transport: the far end of every path.
-type serverPort struct {
-	game  *game
-	batch []netcode.Datagram
+func (p *player) setConditions(conditions simnet.Conditions) {
+	for _, path := range p.paths {
+		p.must(path.network.SetConditions(conditions))
+	}
 }
 
-func (*serverPort) Address() netip.AddrPort     { return serverAddress }
-func (*serverPort) Reaches(netip.AddrPort) bool { return true }
-func (s *serverPort) ForbidFragments() int      { return s.game.players[0].paths[0].ForbidFragments() }
+func (s *server) isOverIPv6(v *visit) bool {
+	info, _ := s.session.Client(v.slot)
+	return info.Address.Addr().Is6()
+}
+
+func (s *server) noteFamily(v *visit) {
+	if len(v.player.paths) > 2 && v.isOverIPv6 != s.isOverIPv6(v) {
+		v.isOverIPv6 = !v.isOverIPv6
+		s.counts["roams between families"]++
+	}
+}
+
+// serverPort is one of the server's transports: the far end of every path of one IP family.
+type serverPort struct {
+	game    *game
+	address netip.AddrPort
+	batch   []netcode.Datagram
+}
+
+func (s *serverPort) Address() netip.AddrPort { return s.address }
+func (s *serverPort) Reaches(to netip.AddrPort) bool {
+	return to.Addr().Is4() == s.address.Addr().Is4()
+}
+func (s *serverPort) ForbidFragments() int { return s.game.players[0].paths[0].ForbidFragments() }
 
 func (s *serverPort) Send(batch []netcode.Datagram) {
 	for i := range batch {
-		host := batch[i].Address.Addr().As4()
-		path := s.game.players[host[2]].paths[host[3]]
+		host := batch[i].Address.Addr().As16()
+		path := s.game.players[host[14]].paths[host[15]]
 		path.player.eavesdropper.hear(batch[i].Data, false)
 		path.carry(path.far, &path.down, batch[i:i+1])
 	}
@@ -152,6 +197,9 @@ func (s *serverPort) Receive() (batch []netcode.Datagram, more bool) {
 	s.batch = s.batch[:0]
 	for _, p := range s.game.players {
 		for _, path := range p.paths {
+			if path.far.Address() != s.address {
+				continue
+			}
 			path.network.Advance(s.game.Now)
 			arrived, full := path.far.Receive()
 			s.batch, more = append(s.batch, arrived...), more || full

@@ -96,6 +96,10 @@ func (k *kind) findPlacement() {
 	}
 }
 
+func (k *kind) isPlacement(field int) bool {
+	return field != 0 && (field == k.placeField || field == k.turnField || field == k.parentField)
+}
+
 func (k *kind) parentIn(row []byte) replication.RecordID {
 	if k.parent == nil {
 		return 0
@@ -113,8 +117,14 @@ func roundedPlace(x float32) float64 {
 
 func roundedTurn(angle float32) int { return int(math.Round(float64(angle)+fullTurn)) % fullTurn }
 
-// snap rounds a row's position and rotation as the wire does.
+// snap rounds a row's position, its rotation and its fine values as the wire does.
 func (k *kind) snap(row []byte) {
+	for _, leaf := range k.fine {
+		value := replication.As[[3]float64](valueOf(leaf, row))
+		for i, x := range value {
+			value[i] = math.Round(2*x) / 2
+		}
+	}
 	if k.place != nil {
 		place := replication.As[[2]float32](valueOf(k.place, row))
 		for i, x := range place {
@@ -128,7 +138,7 @@ func (k *kind) snap(row []byte) {
 }
 
 func (k *kind) snapped(row []byte) []byte {
-	if k.place != nil {
+	if k.place != nil || k.fine != nil {
 		row = bytes.Clone(row)
 		k.snap(row)
 	}

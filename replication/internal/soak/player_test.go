@@ -15,14 +15,20 @@ const mostPlayers, firstClientID = 4, 100
 // player is one client id, through all its connections.
 type player struct {
 	machine
-	index        int
-	paths        [2]*path
+	index int
+	// paths is two of one IP family, and perhaps one of the other.
+	paths   []*path
+	version netcode.Version
+	// backendLag is how far behind the server's clock is that by which its tokens are minted.
+	backendLag   time.Duration
 	eavesdropper eavesdropper
 	visit        *visit // nil between a disconnection and the next attempt
 	spent        *visit // the last that was admitted
 	// It dials, or says that it has loaded the level, at readyAt.
 	readyAt time.Duration
 	loading uint64
+	// busyUntil is when its game will poll and tick again. Meanwhile it only keeps the connection open, as on a loading screen.
+	busyUntil time.Duration
 	// known is the records that its events have told it of, and whether each is frozen.
 	known map[replication.RecordID]bool
 	// unconfirmed is the records that its step has destroyed, until their events say that the server has too.
@@ -34,8 +40,9 @@ type visit struct {
 	player *player
 	token  []byte
 	// These are set once the server has admitted it.
-	truth *truth
-	slot  int
+	truth      *truth
+	slot       int
+	isOverIPv6 bool
 
 	connected bool   // as far as the client knows
 	viewed    uint64 // the last level of which it has had its first view
@@ -59,9 +66,13 @@ func (g *game) newPlayer(index int) *player {
 		c.Multipath = replication.MultipathOff
 	}
 	c.Environment.Random = &p.eavesdropper
-	for i := range p.paths {
-		p.paths[i] = p.newPath(i)
-		c.Transports = append(c.Transports, p.paths[i])
+	p.openPaths()
+	p.version = netcode.Version103
+	if g.uses("1.02", index, 0.25) {
+		p.version = netcode.Version102
+	}
+	if g.uses("slow-backend", index, 0.25) {
+		p.backendLag = g.span(0, 5*time.Second)
 	}
 	p.start()
 	return p
@@ -70,6 +81,10 @@ func (g *game) newPlayer(index int) *player {
 func (p *player) frame() {
 	p.disturbPaths()
 	p.session.Receive(p.clock())
+	if p.Now < p.busyUntil {
+		p.session.Send()
+		return
+	}
 	p.poll()
 	p.checkKnown()
 	p.checkTree()
@@ -98,6 +113,9 @@ func (p *player) handle(e *replication.Event) {
 		p.visit.connected, p.spent = true, p.visit
 	case replication.EventDisconnected:
 		p.checkEnding(e)
+		if p.round == 0 && e.Reason != replication.ReasonTokenExpired {
+			p.failf("before any fault, player %d has been turned away with no word of its token: %v", p.index, e.Reason)
+		}
 		p.checkAnswered(p.visit.up)
 		p.visit = nil
 		p.loading = 0
@@ -131,6 +149,8 @@ func (p *player) playFrame() {
 	p.checkCopies()
 	p.checkTree()
 	p.checkDrawn()
+	p.checkDrawnOnce()
+	p.driveInFrame()
 	p.sendCommands()
 	if p.injectingFaults && p.chance(p.changeRate) {
 		p.act(p.IntN(len(p.design.kinds)))
@@ -158,7 +178,7 @@ func (p *player) act(recordType int) {
 	switch {
 	case roll < 2 && k.quota:
 		_, err = p.session.RequestCreate(recordType)
-	case id == 0:
+	case id == 0 || k.isCart:
 	case roll < 6 && k.delegable && !owns:
 		err = p.session.RequestAuthority(id)
 	case !owns:
@@ -184,6 +204,8 @@ func (p *player) comeAndGo() {
 	case p.visit == nil && p.Now >= p.readyAt:
 		p.dial()
 	case p.visit == nil:
+	case p.suffers("busy", 100*time.Second):
+		p.busyUntil = p.Now + p.span(0, pick(p.game, time.Second, 8*time.Second))
 	case p.suffers("disconnect", 140*time.Second):
 		p.must(p.session.Disconnect())
 	case p.suffers("quit", 150*time.Second):
@@ -199,11 +221,17 @@ func (p *player) comeAndGo() {
 func (p *player) dial() {
 	p.visit = &visit{player: p, copies: map[replication.RecordID]*held{}, secrets: map[uint32]bool{}, running: newRunning()}
 	p.visit.up, p.visit.down = newMessageModel(p.visit), newMessageModel(p.visit)
-	if p.spent != nil && p.injectingFaults && p.chance(0.2) {
+	isGuarded := p.version == netcode.Version103 // a 1.02 token may be used again from the same address
+	if p.spent != nil && isGuarded && p.injectingFaults && p.chance(0.2) {
 		p.visit.token = p.spent.token
 		p.counts["spent tokens tried"]++
 	} else {
-		token := p.Token(uint64(firstClientID+p.index), serverAddress)
+		token := p.Token(uint64(firstClientID+p.index), p.paths[0].far.Address())
+		for _, path := range p.paths[2:] {
+			token.Addresses = append(token.Addresses, path.far.Address())
+		}
+		token.Version = p.version
+		token.Created, token.Expires = token.Created.Add(-p.backendLag), token.Expires.Add(-p.backendLag)
 		token.Timeout = pick(p.game, 3*time.Second, 5*time.Second, netcode.DefaultTimeout)
 		binary.LittleEndian.PutUint32(token.UserData[:], uint32(len(p.visits)))
 		p.visit.token, p.visits = p.Mint(token), append(p.visits, p.visit)
@@ -214,10 +242,10 @@ func (p *player) dial() {
 // lack returns one thing that the player is still owed, or nothing.
 func (p *player) lack() string {
 	v, lack := p.visit, "is not in the game"
-	if v != nil && v.connected && p.server.seats[v.slot] == v && !p.server.closing {
+	if v != nil && v.connected && p.Now > p.busyUntil+2*p.period && p.server.seats[v.slot] == v && !p.server.closing {
 		level, _ := p.server.session.Level()
 		lack = cmp.Or(when(v.viewed != level, "has not been told that its view is complete"), v.up.lack(), v.down.lack(), p.lackOfState(), p.lackOfEvents(), p.lackOfPresses(),
-			p.lackOfCommands(), p.lackOfRoom(0), p.server.lackOfRoom(v.slot))
+			p.lackOfTicks(), p.lackOfCarts(), p.lackOfCommands(), p.lackOfRoom(0), p.server.lackOfRoom(v.slot))
 	}
 	return when(lack != "", fmt.Sprintf("player %d %s", p.index, lack))
 }

@@ -2,6 +2,7 @@ package soak
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/libnetcode/libnetcode/replication"
 	"github.com/libnetcode/libnetcode/replication/internal/schema"
@@ -16,7 +17,7 @@ const runnerType, shotType = 0, 1
 type (
 	control struct {
 		Push, Fire int32
-		Jump       bool // an event
+		Jump, Duck bool // an event, and a button
 	}
 	runner struct{ Place, Speed, Sum int32 }
 	shot   struct{ Age int32 }
@@ -24,12 +25,15 @@ type (
 
 // running is what a client's game was given at each tick, when it last ran it.
 type running struct {
-	inputs  map[replication.Tick]control
-	before  map[moment]runner
-	heardOf map[replication.RecordID]replication.Tick
-	last    replication.Tick
-	presses presses
-	engine  engine
+	inputs   map[replication.Tick]control
+	before   map[moment]runner
+	heardOf  map[replication.RecordID]replication.Tick
+	last     replication.Tick
+	ranAt    time.Duration // when it was last given a new tick
+	sampling sampling
+	served   servedInput
+	presses  presses
+	engine   engine
 	// strays is set until a step has moved every record that the client predicts.
 	strays bool
 }
@@ -48,7 +52,7 @@ func newRunning() running {
 func (g *game) addRunners(d *design) {
 	everyone, predicted := g.chance(0.3), class{predicted: true}
 	d.text = fmt.Sprintf(`relay_inputs: %v
-input: {push: {type: int, min: -3, max: 3}, fire: {type: int, min: 0, max: 1}, jump: {type: bool, event: true}}
+input: {push: {type: int, min: -3, max: 3}, fire: {type: int, min: 0, max: 1}, jump: {type: bool, event: true}, duck: {type: bool}}
 %s  Runner:
     capacity: 4
     predicted_by: %s
@@ -102,14 +106,6 @@ func (s *server) stepRunners(tick replication.Tick) {
 	if !s.design.inputs {
 		return
 	}
-	for slot, v := range s.seats {
-		if fields, missing := s.session.Input(slot); v != nil && !missing {
-			if given, ran := v.running.inputs[tick]; ran && given != withoutEvent(fields) {
-				s.failf("player %d's input for tick %d was %v, and the server has %x", v.player.index, tick, given, fields)
-			}
-			s.counts["inputs checked"]++
-		}
-	}
 	s.checkPresses(tick)
 	s.step(s.truth.destroy)
 }
@@ -123,24 +119,21 @@ func withoutEvent(fields []byte) control {
 
 func (p *player) runTicks() {
 	if p.design.inputs {
-		in := control{}
-		if p.injectingFaults {
-			in = control{Push: int32(p.IntN(7) - 3), Fire: int32(p.IntN(10) / 9)}
-		}
-		p.setInput(in)
+		p.sampleInput()
 	}
 	r := &p.visit.running
 	for step, ok := p.session.Tick(); ok; step, ok = p.session.Tick() {
 		if step.Replay != (step.Tick <= r.last) {
 			p.failf("after tick %d, player %d was given %+v", r.last, p.index, step)
 		}
-		r.last = max(r.last, step.Tick)
+		if !step.Replay {
+			r.last, r.ranAt = step.Tick, p.Now
+			p.driveInTick(step.Tick)
+		}
 		if !p.design.inputs {
 			continue
 		}
-		if fields, missing := p.session.Input(p.visit.slot); !missing {
-			r.inputs[step.Tick] = withoutEvent(fields)
-		}
+		p.checkOwnInput(step)
 		p.checkPresses(step)
 		p.checkEngine(step)
 		p.eachPredicted(func(id replication.RecordID, _ int) {

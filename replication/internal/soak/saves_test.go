@@ -20,6 +20,7 @@ type savedRecord struct {
 	values  []byte
 	key     uint64
 	present uint32
+	owner   uint64 // a client id, or 0
 }
 
 type savedPlayer struct {
@@ -31,6 +32,7 @@ func (s *server) save() {
 	data, err := s.session.Save()
 	s.must(err)
 	s.saved = &save{data: data, records: s.recordsNow(), rooms: s.truth.rooms(), players: s.truth.justLeft}
+	s.checkRevisedLoad(data)
 	for index, known := range s.truth.known {
 		if known {
 			s.saved.players[index] = s.truth.savePlayer(index)
@@ -44,11 +46,21 @@ func (s *server) recordsNow() map[replication.RecordID]savedRecord {
 		table := s.session.Table(recordType)
 		for slot, id := range table.IDs {
 			if id != 0 {
-				records[id] = savedRecord{k.appendValues(nil, k.trimmed(s.session.Data(id)), table.Present[slot]), table.Keys[slot], table.Present[slot]}
+				values := k.appendValues(nil, k.trimmed(s.session.Data(id)), table.Present[slot])
+				records[id] = savedRecord{values, table.Keys[slot], table.Present[slot], s.clientIDBehind(id, int(table.Owners[slot]))}
 			}
 		}
 	}
 	return records
+}
+
+// clientIDBehind returns that of the player who owns a record, or for whom it is kept, or else 0.
+func (s *server) clientIDBehind(id replication.RecordID, owner int) uint64 {
+	if info, isPlayer := s.session.Client(owner); isPlayer {
+		return info.ID
+	}
+	clientID, _ := s.session.KeptFor(id)
+	return clientID
 }
 
 // checkLoaded requires a load to give the world that was saved.
@@ -58,7 +70,7 @@ func (s *server) checkLoaded() {
 		s.failf("%d records were saved, and %d are loaded", len(s.saved.records), len(loaded))
 	}
 	for _, id := range slices.Sorted(maps.Keys(loaded)) {
-		if got, want := loaded[id], s.saved.records[id]; !bytes.Equal(got.values, want.values) || got.key != want.key || got.present != want.present {
+		if got, want := loaded[id], s.saved.records[id]; !bytes.Equal(got.values, want.values) || got.key != want.key || got.present != want.present || got.owner != want.owner {
 			s.failf("%s was saved as %x, and is loaded as %x", name(id), want, got)
 		}
 		s.counts["rows loaded"]++
@@ -77,6 +89,7 @@ func (t *truth) savePlayer(index int) *savedPlayer {
 
 func (s *server) load() {
 	s.truth.beginLoad()
+	clear(s.truth.loans)
 	s.must(s.session.Load(s.saved.data))
 	s.checkLoaded()
 	t := s.truth

@@ -10,7 +10,7 @@ import (
 // This file decides a game's incidents. They come from the seed, or else from a script, which lets a failure be played again
 // with fewer of them. Each round, frame and incident has random numbers of its own, so leaving one out changes little else.
 
-// incident is a fault, a feature that is switched on, or a round that is played. The last two are at time 0.
+// incident is a fault, a feature that is switched on, or a round or a drill that is played. All but a fault are at time 0.
 type incident struct {
 	round int // 0 before the first
 	name  string
@@ -76,6 +76,11 @@ func (in incident) hash() uint64 {
 // happens reports whether a fault befalls a peer now, which it does with some chance unless there is a script.
 func (tr *trial) happens(name string, peer int, share float64) bool {
 	return tr.decide(incident{tr.round, name, peer, (tr.Now - tr.roundStart).Truncate(time.Millisecond)}, share)
+}
+
+// happensInRound reports whether something befalls a peer at a point that each round has. It is to be asked once in the round.
+func (tr *trial) happensInRound(name string, peer int, share float64) bool {
+	return tr.decide(incident{round: tr.round, name: name, peer: peer}, share)
 }
 
 // uses reports whether a feature is switched on for a peer. It is to be asked once, before the first round.

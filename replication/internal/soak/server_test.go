@@ -27,7 +27,9 @@ func (g *game) newServer() *server {
 	s := &server{machine: g.newMachine(serverNumber), runs: map[uint64]*truth{}}
 	c := &s.config
 	c.Mode = pick(g, replication.ModeDedicatedServer, replication.ModeListenServer)
-	c.Transports = []netcode.Transport{&serverPort{game: g}}
+	for _, address := range serverAddresses {
+		c.Transports = append(c.Transports, &serverPort{game: g, address: address})
+	}
 	c.ProtocolID = simtest.ProtocolID
 	c.PrivateKey = simtest.Key
 	c.MaxClients = len(g.players) + 1
@@ -52,7 +54,9 @@ func (s *server) frame() {
 		return
 	}
 	s.changeWholeGame("")
+	lastTick := s.truth.tick
 	for step, ok := s.session.Tick(); ok; step, ok = s.session.Tick() {
+		s.checkInputs(step.Tick)
 		if s.design.commands && !s.poll() {
 			return
 		}
@@ -63,8 +67,12 @@ func (s *server) frame() {
 			}
 		}
 		s.stepRunners(step.Tick)
+		s.tendCarts()
 		s.repair()
 		s.truth.capture(step.Tick)
+	}
+	if s.truth.tick != lastTick {
+		s.truth.checkRowsKept()
 	}
 	s.checkDrawn()
 	if s.every(time.Second) {
@@ -73,6 +81,7 @@ func (s *server) frame() {
 	for _, v := range s.seats {
 		if v != nil {
 			s.post(v.down, replication.Recipients(v.slot))
+			s.noteFamily(v)
 		}
 	}
 	if slices.ContainsFunc(s.players, func(p *player) bool { return p.visit != nil && !p.visit.connected }) {
@@ -101,7 +110,8 @@ func (s *server) poll() bool {
 
 func (s *server) boot() {
 	s.start()
-	s.truth, s.closing = &truth{server: s, records: map[replication.RecordID]*record{}}, false
+	s.truth = &truth{server: s, records: map[replication.RecordID]*record{}, loans: map[replication.RecordID]*loan{}}
+	s.closing = false
 	s.runs[uint64(s.Environment().WallClock().UnixNano())] = s.truth
 	s.ageServer()
 	s.startRecording()
@@ -149,7 +159,7 @@ func (s *server) handle(e *replication.Event) {
 			s.failf("slot %d has written to %s, whose owner is %d", e.ClientIndex, name(e.Record), owner)
 		}
 		s.counts["owners' writes"]++
-		if s.chance(0.1) {
+		if !s.kindOf(e.Record).isCart && s.chance(0.1) {
 			s.allow(s.session.Veto(e.Record), replication.ErrNoRecord)
 		}
 	case replication.EventRecordDestroyed:
@@ -172,7 +182,8 @@ func (s *server) addPlayer(v *visit, e *replication.Event) {
 	v.slot = e.ClientIndex
 	s.seats[e.ClientIndex] = v
 	s.truth.known[v.player.index] = true
-	s.counts["joins"]++
+	v.isOverIPv6 = s.isOverIPv6(v)
+	s.counts["joins"+when(v.isOverIPv6, " over IPv6")+when(v.player.version == netcode.Version102, " by 1.02")]++
 	if e.Rejoin {
 		s.counts["rejoins"]++
 	}
@@ -212,7 +223,7 @@ func (s *server) act(recordType int) {
 	k, id := s.design.kinds[recordType], pick(s.game, s.session.Table(recordType).IDs...)
 	roll := s.IntN(100)
 	switch {
-	case s.design.inputs && recordType == shotType:
+	case k.isCart || (s.design.inputs && recordType == shotType):
 	case id == 0:
 		id, err := s.session.Create(recordType, s.someone())
 		s.must(err)
@@ -223,6 +234,7 @@ func (s *server) act(recordType int) {
 			s.change(k, id)
 		}
 	case roll < 2 && !k.Singleton:
+		s.change(k, id)
 		s.destroy(id)
 	case roll < 5:
 		s.must(s.session.SetOwner(id, s.someone()))
@@ -249,10 +261,17 @@ func (s *server) act(recordType int) {
 	}
 }
 
+// change sets one value of a record, or a whole field.
 func (s *server) change(k *kind, id replication.RecordID) {
 	leaf := &k.Leaves[s.IntN(len(k.Leaves))]
-	if c := k.classes[leaf.Field]; (!c.written && !c.predicted) || s.chance(0.2) {
-		s.setField(k, leaf, s.session.Data(id))
+	if c := k.classes[leaf.Field]; (c.written || c.predicted) && !s.chance(0.2) {
+		return
+	}
+	isWhole := s.chance(0.3)
+	for i := range k.Leaves {
+		if other := &k.Leaves[i]; other == leaf || (isWhole && other.Field == leaf.Field) {
+			s.setField(k, other, s.session.Data(id))
+		}
 	}
 }
 

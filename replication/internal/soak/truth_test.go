@@ -31,6 +31,9 @@ type truth struct {
 	ended        []*record
 	sentOutlooks [mostPlayers + 1]outlook
 	sentTick     replication.Tick
+	// rebuiltAfter is the last tick before the latest load or change of level.
+	rebuiltAfter replication.Tick
+	loans        map[replication.RecordID]*loan
 
 	// known is the players who are connected or may return, and justLeft those who went for good in this frame.
 	known, loadedAfterLeaving [mostPlayers]bool
@@ -159,6 +162,24 @@ func (t *truth) capture(tick replication.Tick) {
 	}
 	for _, r := range t.ended {
 		t.permitTombstoneSecrets(r, &outlooks)
+	}
+}
+
+// checkRowsKept requires the library's capture to have left each row as the game did. If it rounded them, slow motion would not add up.
+func (t *truth) checkRowsKept() {
+	s := t.server
+	for _, r := range t.live {
+		k, row := s.kindOf(r.id), s.session.Data(r.id)
+		s.counts["unrounded rows checked"] += len(k.fine)
+		if bytes.Equal(row, r.raw) {
+			continue
+		}
+		kept, left := k.withoutListTails(row), k.withoutListTails(r.raw)
+		for leaf := range k.presentLeaves(r.last().present) {
+			if !k.isPlacement(leaf.Field) && !bytes.Equal(valueOf(leaf, kept), valueOf(leaf, left)) { // a placement may have been out of range
+				s.failf("the game left %x in %s of %s, and finds %x", valueOf(leaf, left), leaf.Path, name(r.id), valueOf(leaf, kept))
+			}
+		}
 	}
 }
 

@@ -7,8 +7,8 @@ import (
 	"github.com/libnetcode/libnetcode/replication/internal/invariant"
 )
 
-// CheckInvariants requires a table's slots to agree with its records.
-func (t *Table) CheckInvariants() {
+// CheckInvariants requires a table's slots to agree with its records. So must its drawn slots, if they have just been drawn.
+func (t *Table) CheckInvariants(hasDrawn bool) {
 	for slot, id := range t.IDs {
 		found, isFound := t.Slot(id)
 		drawnAt, isDrawn := t.DrawnSlot(t.Drawn.IDs[slot])
@@ -22,7 +22,7 @@ func (t *Table) CheckInvariants() {
 			wrong = "is free, and would not be found so"
 		case id == 0 && t.Simulated[slot] != 0:
 			wrong = "is simulated, and has no record"
-		case t.Drawn.IDs[slot] != 0 && (!isDrawn || drawnAt != slot):
+		case hasDrawn && t.Drawn.IDs[slot] != 0 && (!isDrawn || drawnAt != slot):
 			wrong = "draws a record that is not found there"
 		default:
 			continue

@@ -54,7 +54,8 @@ func (p *player) downloadOnANarrowLink() {
 	defer p.server.runAt(60)()
 	defer p.offerDownload()()
 
-	v, start, mean := p.visit, p.Now, 0.0
+	v, start := p.visit, p.Now
+	mean := 0.0
 	queued := make([]float64, len(p.paths))
 	for p.Now < start+warmUp+watched {
 		before := p.Now

@@ -10,7 +10,7 @@ type gameKind struct {
 }
 
 var gameKinds = []gameKind{
-	{"random", playGame, 12, []string{
+	{"random", playGame, 11, []string{
 		"rows checked", "predictions checked", "inputs checked", "presses checked", "secrets heard", "messages", "streams completed", "responses",
 		"owners' writes", "corrections", "joins", "rejoins", "spent tokens tried", "restarts", "loads", "levels", "migrations",
 		"frames on the second path", "frames with larger packets", "key renewals", "counters moved", "messages checked against their records",

@@ -112,6 +112,7 @@ func (s *Session) becomeHostIfElected() {
 		return
 	}
 
+	s.endClientsRecording()
 	toServer := c.StepAside(promotion)
 	s.config = config
 	s.role = srv

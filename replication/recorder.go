@@ -18,7 +18,8 @@ const MaxClipHistory = time.Minute
 
 // recorders is a session's recording and its history for clips. Either may be nil.
 type recorders struct {
-	file    *replay.Recorder
+	file *replay.Recorder
+	// out is set until the game stops the recording, even if that has ended by itself.
 	out     *writerSink
 	history *replay.History
 	// all is those that are not nil.
@@ -44,13 +45,15 @@ func (s *writerSink) Add(data []byte, _ bool) {
 // and each message that it sends. A client records what it draws, and each message that it gets. Requests and streams are left out.
 //
 // The session writes four times a second, during its frames. So a recording that is cut off loses no more than that.
+//
+// Except in lockstep, a client's recording ends if the client becomes the host. To record as the host, stop it and start another.
 func (s *Session) StartRecording(w io.Writer) error {
 	switch {
 	case s.isClosed():
 		return ErrClosed
 	case s.config.Mode == ModePlayback:
 		return errs.PlaybackCannot("be recorded")
-	case s.recorders.file != nil:
+	case s.recorders.out != nil:
 		return fmt.Errorf("%w: the session is already being recorded", ErrWrongMode)
 	}
 	out := &writerSink{Writer: w}
@@ -66,14 +69,30 @@ func (s *Session) StartRecording(w io.Writer) error {
 // recording too. Neither closes the writer.
 func (s *Session) StopRecording() error {
 	r := &s.recorders
-	if r.file == nil {
+	if r.out == nil {
 		return fmt.Errorf("%w: the session is not being recorded", ErrWrongMode)
 	}
-	r.file.Finish()
+	s.finishRecording()
 	err := r.out.err
-	r.file, r.out = nil, nil
-	s.listRecorders()
+	r.out = nil
 	return err
+}
+
+func (s *Session) finishRecording() {
+	if s.recorders.file != nil {
+		s.recorders.file.Finish()
+		s.recorders.file = nil
+		s.listRecorders()
+	}
+}
+
+// endClientsRecording is for a client that is becoming the host. A game may let players share what they have recorded, so that must
+// not gain what only a server sees. In lockstep nothing is hidden.
+func (s *Session) endClientsRecording() {
+	if s.recorders.file != nil && !s.state.Schema.Lockstep {
+		s.finishRecording()
+		s.log.Warn("the recording ends here, since this client has become the host, whose recording would show what the game hides")
+	}
 }
 
 // ClipReveal is a set of what a clip may show beyond what its receiver was allowed to hold at the time.

@@ -422,22 +422,19 @@ func TestAClipHasEveryRecordThatItsSubjectPredictsInThePresent(t *testing.T) {
 	require.InDelta(t, drawnGap, r.box(near).Position[0]-r.box(far).Position[0], 3.0/60, "a tick follows the frame that was drawn, by up to two ticks")
 }
 
-func TestARecordingGoesOnThroughAChangeOfHost(t *testing.T) {
+func TestAFollowersRecordingGoesOnThroughAChangeOfHost(t *testing.T) {
 	c := newHostedColony(t, 1, 2, 1)
-	var recorded [2]bytes.Buffer
-	for i, p := range c.peers {
-		require.NoError(t, p.StartRecording(&recorded[i]))
-		require.NoError(t, p.SetInput(replication.BytesOf(&colonyInput{Move: 1})))
-	}
+	p := c.peers[1]
+	var recorded bytes.Buffer
+	require.NoError(t, p.StartRecording(&recorded))
+	require.NoError(t, p.SetInput(replication.BytesOf(&colonyInput{Move: 1})))
 	c.run(time.Second)
 	c.crash(c.host)
 	c.run(6 * time.Second)
-	for i, p := range c.peers {
-		require.NoError(t, p.StopRecording())
-		r := newReplay(t, colonySchema, recorded[i].Bytes())
-		r.playToEnd(func() { require.NotNil(t, r.Drawn(p.own())) })
-		require.InDelta(t, p.settler(p.own()).Position[0], replication.Row[settler](r.Session, p.own()).Position[0], 0.01)
-	}
+	require.NoError(t, p.StopRecording())
+	r := newReplay(t, colonySchema, recorded.Bytes())
+	r.playToEnd(func() { require.NotNil(t, r.Drawn(p.own())) })
+	require.InDelta(t, p.settler(p.own()).Position[0], replication.Row[settler](r.Session, p.own()).Position[0], 0.01)
 }
 
 // FuzzRecording mends each chunk's checksum, so that the changes reach the decoder.
@@ -472,4 +469,33 @@ func FuzzRecording(f *testing.F) {
 			require.ErrorIs(t, err, replication.ErrInvalidRecording)
 		}
 	})
+}
+
+func TestAClientsRecordingEndsWhenItBecomesTheHost(t *testing.T) {
+	g := newGame(t, 1, duelSchema, mode(replication.ModeListenServer), localID(100))
+	heir := g.join()
+	id := g.create(fighterType, replication.OwnerServer)
+	replication.Row[fighter](g.server.Session, id).Ammo = 7
+	require.NoError(t, g.server.SetPlayerVisibility(heir.ClientIndex(), id, replication.VisibilityIncluded))
+	require.NoError(t, g.server.AddSuccessor(heir.ClientIndex(), ""))
+	var asClient, asHost bytes.Buffer
+	require.NoError(t, heir.StartRecording(&asClient))
+	g.run(time.Second)
+	g.server.Close()
+	g.await(heir, replication.EventHostChanged)
+	g.run(time.Second)
+	require.Len(t, g.Logged("the recording ends here"), 1)
+	require.NoError(t, heir.StopRecording())
+	require.NoError(t, heir.StartRecording(&asHost))
+	g.run(time.Second)
+	require.NoError(t, heir.StopRecording())
+
+	lastAmmo := func(recorded *bytes.Buffer) int32 {
+		r := newReplay(t, duelSchema, recorded.Bytes())
+		require.NoError(t, r.Seek(time.Hour))
+		r.advance(0)
+		return replication.Row[fighter](r.Session, id).Ammo
+	}
+	require.Zero(t, lastAmmo(&asClient))
+	require.EqualValues(t, 7, lastAmmo(&asHost))
 }

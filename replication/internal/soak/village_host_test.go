@@ -65,6 +65,10 @@ func (p *peer) takeOver(e *replication.Event) {
 		}
 	}
 	p.reign = r
+	if p.tape != nil { // it has ended, and may have only what the player had a right to
+		p.finishTape()
+		p.startTape()
+	}
 	r.takeWrites(p.index)
 	p.counts[when(e.Reason == replication.ReasonHostChanged, "hosts that handed over")+when(e.Reason == replication.ReasonHostLost, "hosts that were lost")]++
 	p.promise.checkTakeOver(r, e)

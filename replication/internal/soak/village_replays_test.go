@@ -10,7 +10,7 @@ import (
 
 // This file holds the village's recordings and clips to the ledger.
 
-// tape is a session's recording, which may begin on a client and end on a host.
+// tape is a session's recording, as a client or as a host.
 type tape struct {
 	data     bytes.Buffer
 	hasTicks bool

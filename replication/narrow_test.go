@@ -113,6 +113,9 @@ func TestInputsWritesAndReportsCrossAPathOf1200Bytes(t *testing.T) {
 		for range 20 {
 			pages = append(pages, g.create(0, owner.ClientIndex()))
 		}
+		for _, other := range players[1:] {
+			g.create(0, other.ClientIndex()) // so that its inputs are relayed
+		}
 		watcher := g.watch()
 		write := func(letter byte) {
 			text := bytes.Repeat([]byte{letter}, 600)

@@ -412,6 +412,7 @@ func TestAMissingInputSoonReturnsToItsDefaults(t *testing.T) {
 	walking := func(p pad) bool { return p.Walk == 1 }
 	for _, schema := range []string{padSchema, relayedPadSchema, lockstepPadSchema} {
 		g := newPadGame(t, schema, replication.ModeDedicatedServer, wan)
+		g.create(0, 0)
 		watcher := g.watch(g.join())
 		g.control = func() pad { return pad{Walk: 1} }
 		g.play(time.Second)
@@ -437,6 +438,7 @@ func TestAMissingInputSoonReturnsToItsDefaults(t *testing.T) {
 
 func TestAGuessAtAnotherPlayerLastsOnlyWhileInputsAreRelayed(t *testing.T) {
 	g := newPadGame(t, relayedPadSchema, replication.ModeDedicatedServer, simnet.Conditions{Latency: 200 * time.Millisecond})
+	g.create(0, 0)
 	watcher := g.watch(g.join())
 	g.control = func() pad { return pad{Walk: 1} }
 	g.play(3 * time.Second)

@@ -76,7 +76,7 @@ func (c *Client) sendPendingReady() {
 	}
 }
 
-// RelayedInputs passes every player's inputs for a tick on to the replica.
+// RelayedInputs passes the players' inputs for a tick on to the replica.
 func (c *Client) RelayedInputs(received channel.Received) error {
 	return c.replica.RelayedInputs(received)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/libnetcode/libnetcode/replication/internal/bitio"
+	"github.com/libnetcode/libnetcode/replication/internal/bitset"
 	"github.com/libnetcode/libnetcode/replication/internal/codec"
 	"github.com/libnetcode/libnetcode/replication/internal/schema"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
@@ -46,9 +47,14 @@ func NewTickInputs(body *schema.Body, slots int) *TickInputs {
 // Clear frees every slot.
 func (t *TickInputs) Clear() {
 	for slot := range t.Players {
-		t.Players[slot] = PlayerStatus{}
-		t.Input(slot).Set(t.body.Group.Default)
+		t.Free(slot)
 	}
+}
+
+// Free leaves a slot with no player, and nothing of its last input.
+func (t *TickInputs) Free(slot int) {
+	t.Players[slot] = PlayerStatus{}
+	t.Input(slot).Set(t.body.Group.Default)
 }
 
 // Input returns a slot's input.
@@ -64,6 +70,16 @@ func (t *TickInputs) Set(from *TickInputs) {
 	copy(t.Players, from.Players)
 	copy(t.words, from.words)
 	copy(t.bytes, from.bytes)
+}
+
+// SetOnly is [TickInputs.Set] for some of the slots. It frees the rest.
+func (t *TickInputs) SetOnly(from *TickInputs, slots bitset.Set) {
+	t.Set(from)
+	for slot, player := range t.Players {
+		if player.Serial != 0 && !slots.Has(slot) {
+			t.Free(slot)
+		}
+	}
 }
 
 // MaxBytes returns the size of a buffer that [TickInputs.Write] cannot overrun.

@@ -1,6 +1,9 @@
 package interest
 
 import (
+	"slices"
+
+	"github.com/libnetcode/libnetcode/replication/internal/bitset"
 	"github.com/libnetcode/libnetcode/replication/internal/schema"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
 )
@@ -26,6 +29,30 @@ func (v *Viewer) Predicts(t *schema.Type, id store.ID, owned bool) bool {
 func (v *Viewer) PredictsOnlyItsOwn(c *store.Captured) bool {
 	scope := &v.Types[c.Type.Index]
 	return !c.Type.PredictedByAll && scope.nearEnoughToPredict == nil && len(scope.exceptions) == 0
+}
+
+// VisiblePlayers fills a set with the slots of the players whose inputs the client may have: its own player, and the owners of the
+// records in its scope. If the schema predicts, only the types that it predicts count. So a row of a scoreboard, which everyone holds,
+// does not give away the moves of a player whose character is hidden.
+//
+// The scope is as of the last look, so a record that is new since then, or has a new owner, does not count.
+func (v *Viewer) VisiblePlayers(players bitset.Set) {
+	clear(players)
+	players.Add(int(v.slot))
+	types := v.rules.world.Types
+	anyPredicted := slices.ContainsFunc(types, func(c *store.Captured) bool { return c.Type.Predicts })
+	for i, c := range types {
+		if anyPredicted && !c.Type.Predicts {
+			continue
+		}
+		for w, held := range v.Types[i].Scope {
+			for slot := range bitset.Members(w, held&c.Live[w]&^c.Renewed[w]) {
+				if owner := c.Owners[slot]; owner >= 0 {
+					players.Add(int(owner))
+				}
+			}
+		}
+	}
 }
 
 // measureForPrediction finds the records in scope that have crossed their type's radius for prediction. It adds them to a sorted list

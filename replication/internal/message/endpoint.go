@@ -60,7 +60,7 @@ type Peer struct {
 type Handler interface {
 	// Control acts on a control message.
 	Control(control.Message, channel.Received) error
-	// RelayedInputs takes a message from the server with every player's inputs for a tick.
+	// RelayedInputs takes a message from the server with the players' inputs for a tick.
 	RelayedInputs(channel.Received) error
 
 	// The rest keep messages in order with the records that they are addressed to. See endpoint_ordering.go.

@@ -1,8 +1,8 @@
-// Package relay passes every player's inputs from the server on to the clients, one message for each tick. A client that
-// predicts uses them to simulate the other players. A client in lockstep runs the whole game from them.
+// Package relay passes the players' inputs from the server on to the clients, one message for each tick. A client that
+// predicts gets those of the players whom it can see, to simulate them. A client in lockstep gets all, and runs the whole game from them.
 //
 // On the server, a [Broadcaster] encodes each tick once for all the clients of a revision, and a [Sender] queues it for one
-// client. On a client, a [Receiver] reads the messages.
+// client. A client from which some player is hidden gets an encoding of its own. On a client, a [Receiver] reads the messages.
 //
 // In lockstep a client also needs a world to start from, when it joins and whenever its hash differs from the server's. The
 // [Sender] sends that world state in pieces on the control channel, and a [WorldStateReceiver] puts them together.
@@ -12,6 +12,7 @@ import (
 	"encoding/binary"
 
 	"github.com/libnetcode/libnetcode/replication/internal/bitio"
+	"github.com/libnetcode/libnetcode/replication/internal/bitset"
 	"github.com/libnetcode/libnetcode/replication/internal/channel"
 	"github.com/libnetcode/libnetcode/replication/internal/input"
 	"github.com/libnetcode/libnetcode/replication/internal/roster"
@@ -36,7 +37,8 @@ type Broadcaster struct {
 	delta             channel.Message // current, as a delta from previous
 
 	// These are scratch memory.
-	encoded, row []byte
+	encoded, row       []byte
+	shown, shownBefore *input.TickInputs
 }
 
 // NewBroadcaster returns a broadcaster for clients whose input has the given body.
@@ -45,6 +47,7 @@ func NewBroadcaster(state *world.State, players *roster.Roster, body *schema.Bod
 	b := &Broadcaster{
 		state: state, players: players, body: body, row: make([]byte, body.Size),
 		current: input.NewTickInputs(body, slots), previous: input.NewTickInputs(body, slots), empty: input.NewTickInputs(body, slots),
+		shown: input.NewTickInputs(body, slots), shownBefore: input.NewTickInputs(body, slots),
 	}
 	b.encoded = make([]byte, 2*binary.MaxVarintLen64+b.current.MaxBytes())
 	return b
@@ -59,15 +62,16 @@ func (b *Broadcaster) advance(tick store.Tick, hash uint64) {
 	b.current.Tick = tick
 	b.hash = hash
 	for slot, player := range b.players.Players {
-		b.current.Players[slot] = input.PlayerStatus{}
-		if player != nil {
+		if player == nil {
+			b.current.Free(slot)
+		} else {
 			b.copyInput(slot, player)
 		}
 	}
 	if b.delta.Buffer != nil {
 		b.delta.Buffer.Release()
 	}
-	b.delta = b.encode(b.previous)
+	b.delta = b.encode(b.current, b.previous)
 }
 
 func (b *Broadcaster) copyInput(slot int, player *roster.Player) {
@@ -81,12 +85,40 @@ func (b *Broadcaster) copyInput(slot int, player *roster.Player) {
 	b.body.Group.Quantise(b.current.Input(slot), b.body.Trimmed(inputs.Row(slot), b.row), nil)
 }
 
-// encode returns the current tick's message, as a delta from a baseline. The caller releases its buffer.
-func (b *Broadcaster) encode(baseline *input.TickInputs) channel.Message {
+// only returns the inputs of some of the players. That is all itself if they are all its players, and otherwise a copy in scratch.
+func only(players bitset.Set, all, scratch *input.TickInputs) *input.TickInputs {
+	for slot, player := range all.Players {
+		if player.Serial != 0 && !players.Has(slot) {
+			scratch.SetOnly(all, players)
+			return scratch
+		}
+	}
+	return all
+}
+
+// deltaFor returns the current tick's message for a client that gets some players' inputs, and got others' in the tick before.
+// The caller releases its buffer.
+func (b *Broadcaster) deltaFor(players, playersBefore bitset.Set) channel.Message {
+	inputs := only(players, b.current, b.shown)
+	baseline := only(playersBefore, b.previous, b.shownBefore)
+	if inputs != b.current || baseline != b.previous {
+		return b.encode(inputs, baseline)
+	}
+	b.delta.Buffer.Hold()
+	return b.delta
+}
+
+// firstFor is like deltaFor, for a client that has no baseline.
+func (b *Broadcaster) firstFor(players bitset.Set) channel.Message {
+	return b.encode(only(players, b.current, b.shown), b.empty)
+}
+
+// encode returns a message with the current tick's inputs, as a delta from a baseline. The caller releases its buffer.
+func (b *Broadcaster) encode(inputs, baseline *input.TickInputs) channel.Message {
 	header := binary.AppendUvarint(b.encoded[:0], uint64(b.current.Tick))
 	header = binary.AppendUvarint(header, b.hash)
 	w := bitio.NewWriter(b.encoded)
 	w.Rewind(8 * len(header))
-	b.current.Write(&w, baseline)
+	inputs.Write(&w, baseline)
 	return channel.Message{Envelope: channel.Envelope{Type: channel.Raw}, Buffer: b.state.Pool.Copy(b.encoded[:w.Bytes()])}
 }

@@ -1,8 +1,12 @@
 package relay
 
 import (
+	"math"
+
+	"github.com/libnetcode/libnetcode/replication/internal/bitset"
 	"github.com/libnetcode/libnetcode/replication/internal/channel"
 	"github.com/libnetcode/libnetcode/replication/internal/control"
+	"github.com/libnetcode/libnetcode/replication/internal/interest"
 	"github.com/libnetcode/libnetcode/replication/internal/schema"
 	"github.com/libnetcode/libnetcode/replication/internal/store"
 	"github.com/libnetcode/libnetcode/replication/internal/world"
@@ -24,6 +28,8 @@ type Sender struct {
 	inputsOut, controlOut *channel.Outbox
 	channels              *channel.Set // all of them
 
+	// players is the player slots whose inputs the client gets in this tick, and playersBefore those of the last.
+	players, playersBefore bitset.Set
 	// hasPreviousTick is whether the client was sent the last tick's inputs, and so can be sent a delta.
 	hasPreviousTick bool
 	transfer        worldStateTransfer
@@ -34,28 +40,51 @@ type Sender struct {
 
 // NewSender returns the sender for a client that has the broadcaster's revision, which is peerSchema.
 func NewSender(broadcaster *Broadcaster, captured *store.World, client Client, channels *channel.Set, peerSchema *schema.Schema) *Sender {
+	slots := len(broadcaster.players.Players)
 	return &Sender{
 		state: broadcaster.state, captured: captured, broadcaster: broadcaster, client: client, channels: channels,
 		inputsOut: client.Outbox(peerSchema.Relay()), controlOut: client.Outbox(peerSchema.Control()),
+		players: bitset.New(slots), playersBefore: bitset.New(slots),
 	}
 }
 
-// SendTick queues the inputs of the tick that has just been captured, with the world's hash.
-func (s *Sender) SendTick(hash uint64) {
+// SendTick queues the inputs of the tick that has just been captured, with the world's hash. The viewer is the client's.
+func (s *Sender) SendTick(hash uint64, viewer *interest.Viewer) {
 	s.broadcaster.advance(s.captured.Tick, hash)
+	s.choosePlayers(viewer)
 	if s.hasPreviousTick && s.state.Schema.Lockstep {
 		s.hasPreviousTick = s.sendMarks()
 	}
-	if s.hasPreviousTick && s.inputsOut.Fits(&s.broadcaster.delta) {
-		s.inputsOut.Send(&s.broadcaster.delta)
+	if !s.hasPreviousTick || !s.sendDelta() {
+		s.start()
+	}
+}
+
+func (s *Sender) choosePlayers(viewer *interest.Viewer) {
+	s.players, s.playersBefore = s.playersBefore, s.players
+	if !s.state.Schema.Lockstep {
+		viewer.VisiblePlayers(s.players)
 		return
 	}
-	s.start()
+	for word := range s.players {
+		s.players[word] = math.MaxUint64
+	}
+}
+
+// sendDelta reports whether the queue had room.
+func (s *Sender) sendDelta() bool {
+	delta := s.broadcaster.deltaFor(s.players, s.playersBefore)
+	defer delta.Buffer.Release()
+	if !s.inputsOut.Fits(&delta) {
+		return false
+	}
+	s.inputsOut.Send(&delta)
+	return true
 }
 
 // start begins again with a client that is new, or that has fallen a whole queue behind. It waits until half the queue is free.
 func (s *Sender) start() {
-	first := s.broadcaster.encode(s.broadcaster.empty)
+	first := s.broadcaster.firstFor(s.players)
 	defer first.Buffer.Release()
 	s.hasPreviousTick = s.inputsOut.Fits(&first) && s.inputsOut.Room() > s.inputsOut.Channel.QueueBytes/2
 	if !s.hasPreviousTick {

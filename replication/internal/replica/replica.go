@@ -48,7 +48,7 @@ type Replica interface {
 	Frame(kind link.Kind, body []byte) (stored bool, err error)
 	// ApplyTombstones removes the records that were waiting only for their messages.
 	ApplyTombstones() error
-	// RelayedInputs takes over a message with every player's inputs for a tick.
+	// RelayedInputs takes over a message with the players' inputs for a tick.
 	RelayedInputs(received channel.Received) error
 	// WorldStatePiece takes part of a whole world that the server is sending.
 	WorldStatePiece(piece control.Message) error

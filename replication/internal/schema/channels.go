@@ -91,7 +91,7 @@ type Channel struct {
 // Declared returns the channels that the schema declares, which are those that a game may send on.
 func (s *Schema) Declared() []*Channel { return s.Channels[:len(s.Channels)-3] }
 
-// Relay returns the channel that carries every player's inputs to a client.
+// Relay returns the channel that carries the players' inputs to a client.
 func (s *Schema) Relay() *Channel { return s.Channels[len(s.Channels)-3] }
 
 // Control returns the channel that carries clients' requests, and the answers.

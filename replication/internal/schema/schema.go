@@ -51,7 +51,7 @@ type Schema struct {
 	Named []*DataType
 	// Input is what a player does in one tick, or nil if the schema has no input.
 	Input *Body
-	// RelayInputs is whether every client gets every player's inputs. Lockstep is whether clients get only inputs and
+	// RelayInputs is whether clients get the other players' inputs. Lockstep is whether clients get only inputs and
 	// no state, so that each peer simulates the whole world.
 	RelayInputs, Lockstep bool
 	// Timed is whether the game asks for anything that needs the recent past: drawing, prediction or rewinding.

@@ -44,7 +44,7 @@ func (s *Server) relayInputs() {
 	}
 	for _, c := range s.conns {
 		if c.stage == stagePlaying && c.player.Ready {
-			c.relay.SendTick(s.hash)
+			c.relay.SendTick(s.hash, c.player.Viewer)
 		}
 	}
 }

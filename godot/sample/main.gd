@@ -15,6 +15,8 @@ func _ready() -> void:
 
 
 func _on_client_ready(event: NetcodeEvent) -> void:
+	if session.get_owned("Player", event.client_index):
+		return  # it has rejoined, or is from a save
 	var start := Vector2(200 + 100 * event.client_index, 300)
 	session.create_record("Player", event.client_index, {position = start})
 

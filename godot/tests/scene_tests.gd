@@ -411,6 +411,50 @@ func test_a_level_s_own_nodes_are_placed_records() -> void:
 		)
 
 
+func test_a_placed_node_keeps_its_key_through_a_patch() -> void:
+	var tree := scene_of(Sprite2D.new(), {placed_type = &"Tree"})
+	var level := Node2D.new()
+	add_child(level)
+	var add := func(node: Node, node_name: String) -> Node:
+		node.name = node_name
+		level.add_child(node)
+		node.owner = level
+		return node
+	var keys_in_game := func(paths: Array) -> Array:
+		var saved := PackedScene.new()
+		saved.pack(level)
+		var loaded := saved.instantiate()
+		add_child(loaded)
+		var session := add_session()
+		session.start_host("127.0.0.1:0")
+		play(0.2)
+		expect_equal(spawner_of(session).place(loaded), OK)
+		play(0.2)
+		return paths.map(
+			func(path: String) -> int: return loaded.get_node(path).get_child(0).record.get_key()
+		)
+	var add_tree := func(node_name: String) -> Node:
+		var node: Node = add.call(tree.instantiate(), node_name)
+		node.get_child(0).owner = level  # since the tree's scene has no file to refer to
+		return node
+	var oak: Node = add_tree.call("Oak")
+	var elm: Node = add_tree.call("Elm")
+	var before: Array = keys_in_game.call(["Oak", "Elm"])
+	level.propagate_notification(NOTIFICATION_EDITOR_PRE_SAVE)
+
+	oak.name = "Old"
+	add.call(Node2D.new(), "Wood")
+	oak.reparent(level.get_node("Wood"))
+	level.move_child(add_tree.call("Oak"), 0)
+	var copy: Node = add_tree.call("Copy")
+	copy.set_meta(&"netcode_placed", elm.get_meta(&"netcode_placed"))
+	level.move_child(copy, 0)
+	level.propagate_notification(NOTIFICATION_EDITOR_PRE_SAVE)
+	var after: Array = keys_in_game.call(["Wood/Old", "Elm", "Oak", "Copy"])
+	expect_equal(after.slice(0, 2), before)
+	expect(after[2] not in before and after[3] not in before)
+
+
 func test_a_recording_and_a_clip_play_in_another_session() -> void:
 	var host := add_session(scenes)
 	host.config.clip_history = 2

@@ -1,5 +1,8 @@
 using System.Collections.Generic;
 using System.Linq;
+using StandIn;
+using UnityEditor;
+using UnityEditor.SceneManagement;
 using UnityEngine;
 using UnityEngine.SceneManagement;
 using Yard;
@@ -50,6 +53,54 @@ namespace LibNetcode.Unity.Tests
             client.Netcode.Stop();
             Frames(2);
             Expect.True(kept && !kept.gameObject.activeSelf);
+        }
+
+        public static void AnObjectKeepsItsSavedChangesThroughAPatch()
+        {
+            EditorApplication.ExitPlaymode();
+            var scene = SceneManager.CreateScene("level", default);
+            var copy = Crate(scene, 3).GetComponent<PlacedRecord>(); // which thus comes first in the scene
+            var original = Crate(scene, 1).GetComponent<PlacedRecord>();
+            Expect.Throws("Open and save", () => Builds.Process(scene));
+            EditorSceneManager.SaveScene(scene);
+            var id = copy.StoredId = original.StoredId;
+            Expect.Throws("Open and save", () => Builds.Process(scene));
+            EditorSceneManager.SaveScene(scene);
+            Builds.Process(scene);
+            Expect.True(original.StoredId == id && copy.StoredId != id);
+
+            EditorApplication.EnterPlaymode();
+            Side PlayWith(PlacedRecord placed)
+            {
+                var game = new Side(YardSchema.Compile);
+                game.Netcode.StartStandalone();
+                Frames(2);
+                game.Spawner.Place(new[] { placed });
+                Frames(10);
+                return game;
+            }
+
+            var first = PlayWith(original);
+            original.GetComponent<RecordView>().Row<Crate>().Health = 77;
+            Frames(10);
+            var save = first.Session.Save();
+
+            var patched = Crate(default, 5).GetComponent<PlacedRecord>();
+            (patched.name, patched.StoredId) = ("Renamed", id);
+            PlayWith(patched).Session.Load(save);
+            Frames(10);
+            Expect.True(patched.GetComponent<RecordView>().Row<Crate>().Health == 77);
+        }
+
+        public static void CopiesThatAScriptMakesAreKnownByTheirPlaces()
+        {
+            var game = new Side(YardSchema.Compile);
+            var copies = new[] { 1, 2 }.Select(x => Crate(default, x).GetComponent<PlacedRecord>()).ToArray();
+            copies[0].StoredId = copies[1].StoredId = "the prefab's";
+            game.Netcode.StartStandalone();
+            Frames(2);
+            game.Spawner.Place(copies);
+            Until(() => copies.All(copy => copy.gameObject.activeSelf));
         }
 
         public static void AnObjectThatIsPlacedLateReplacesItsPrefab()

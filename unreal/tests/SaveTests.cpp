@@ -93,6 +93,36 @@ TEST(APlacedActorIsItsRecordOnEveryPeer)
 	EXPECT(Loaded->GetActorLocation().Equals({900, 0, 0}));
 }
 
+TEST(AnActorKeepsItsSavedChangesThroughAPatch)
+{
+	UClass Moored = MakeClass({}, ENetcodeMover::Nobody, 0, "Ship");
+	const auto LoadActor = [&](FInstance& Game, uint32 Guid, const TCHAR* Name, double X) {
+		AActor* Actor = Game.GetWorld()->SpawnActorDeferred<AActor>(&Moored, {});
+		Actor->SetFlags(RF_WasLoaded);
+		Actor->ActorGuid = {1, 2, 3, Guid};
+		Actor->Name = Name;
+		Actor->FinishSpawning(FTransform(FVector(X, 0, 0)));
+		return Actor;
+	};
+	FInstance First, Patched;
+	AActor* Ship = LoadActor(First, 1, TEXT("Ship"), 100);
+	EXPECT(First->Start(TEXT("game.yaml"), {}) && First->PlaceActors());
+	EXPECT(UFields::SetInt(RecordOf(Ship).GetRecordFields(), "Health", 7));
+	Run({&First});
+	TArray<uint8> Save;
+	EXPECT(First->SaveWorld(Save));
+
+	AActor *Moved = LoadActor(Patched, 1, TEXT("Wreck"), 500), *Added = LoadActor(Patched, 2, TEXT("Ship"), 100);
+	LoadActor(Patched, 3, TEXT("Ferry"), 200); // and again, from a second instance of its level
+	LoadActor(Patched, 3, TEXT("Ferry"), 300);
+	EXPECT(Patched->Start(TEXT("game.yaml"), {}) && Patched->PlaceActors() && Patched->LoadWorld(Save));
+	Run({&Patched});
+	EXPECT(UFields::GetInt(RecordOf(Moved).GetRecordFields(), "Health") == 7);
+	EXPECT(UFields::GetInt(RecordOf(Added).GetRecordFields(), "Health") == 100);
+	EXPECT(Patched->GetRecords("Ship").Num() == 4);
+	StandIn::Log.clear(); // which says that the level's keys have changed
+}
+
 TEST(AnActorThatIsPlacedLateReplacesTheSpawnedOne)
 {
 	UClass Spawned = MakeClass({}), Moored = MakeClass({}, ENetcodeMover::Nobody, 42, "Ship");

@@ -117,7 +117,7 @@ func place(level: Node) -> Error:
 			continue
 		var key := synchronizer.placed_key
 		if key == 0:
-			key = String(level.get_path_to(root)).sha256_buffer().decode_s64(0)
+			key = NetcodeSynchronizer._PlacedKey.of(root, level)
 		synchronizer.session = session
 		synchronizer._link(synchronizer.placed_type)
 		placed[key] = _Instance.placed_at(root, synchronizer)

@@ -33,6 +33,7 @@ enum MovedBy {
 	RECORD,
 }
 
+const _PlacedKey := preload("placed_key.gd")
 const _PropertyLink := preload("property_link.gd")
 const _TransformLink := preload("transform_link.gd")
 ## A server draws between its last two ticks, or by rounding just before them. So it takes this
@@ -73,8 +74,8 @@ const _CANNOT_MOVE := (
 @export_group("Placed record", "placed_")
 ## Makes this scene a record of this type when [method NetcodeSpawner.place] is given its level.
 @export var placed_type: StringName
-## The record's key. 0 makes one from the node's path in the level, so set your own if a patch may
-## rename the node, or a save will lose its changes.
+## The record's key. 0 makes one from an id that the editor stores with the level, which lasts when
+## the node is renamed or gets another parent.
 @export var placed_key := 0
 
 ## The record and its session. They are set before the scene's [method Node._ready], or for a placed
@@ -91,6 +92,8 @@ func _notification(what: int) -> void:
 	if what == NOTIFICATION_READY and record:
 		_link(record.get_type())
 		_show(record._native.record_state(record._id), true, session.is_server())
+	elif what == NOTIFICATION_EDITOR_PRE_SAVE and placed_type:
+		_PlacedKey.store(get_node_or_null(root_path))
 
 
 func _get_configuration_warnings() -> PackedStringArray:

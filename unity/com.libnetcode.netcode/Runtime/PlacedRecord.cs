@@ -1,4 +1,5 @@
 using System;
+using System.Linq;
 using UnityEngine;
 
 namespace LibNetcode.Unity
@@ -13,21 +14,29 @@ namespace LibNetcode.Unity
         [Tooltip("As the schema names it.")]
         public string RecordType;
 
-        [Tooltip("Names the record on every peer and in saves. 0 makes a key from the names and positions of this object and its parents, so set your own if a patch may rename or move them.")]
+        [Tooltip("Names the record on every peer and in saves. 0 makes a key from an id that is saved with the scene, which lasts when the object is moved or renamed.")]
         public ulong Key;
 
-        ulong madeKey;
+        /// <summary>The editor sets this when it saves the scene.</summary>
+        [HideInInspector]
+        public string StoredId;
+
+        const ulong EmptyHash = 0xcbf29ce484222325;
+
+        ulong keyOfPlace;
         Pose start;
 
         internal bool HasBeenPlaced { get; private set; }
 
         /// <summary>Hides the object until its record is drawn, and returns its key. It remembers where the scene had it, for each later level.</summary>
-        internal ulong Prepare()
+        /// <param name="hasOwnId">False for an object that a script has made, which has no id or that of its prefab.</param>
+        internal ulong Prepare(bool hasOwnId)
         {
-            if (!HasBeenPlaced) (madeKey, start) = (HashOfPlace(), new Pose(transform.position, transform.rotation));
+            if (!HasBeenPlaced) (keyOfPlace, start) = (HashOfPlace(), new Pose(transform.position, transform.rotation));
             HasBeenPlaced = true;
             HideUnlessBound();
-            return Key != 0 ? Key : madeKey;
+            if (Key != 0) return Key;
+            return hasOwnId ? Math.Max(Hash(EmptyHash, StoredId), 1) : keyOfPlace;
         }
 
         /// <summary>Writes the object's pose, and whatever its scripts add, to a row that has the schema's defaults.</summary>
@@ -38,22 +47,26 @@ namespace LibNetcode.Unity
             foreach (var script in GetComponents<IPlacedFields>()) script.Fill(row);
         }
 
-        // This is FNV-1a. It takes local positions, whose bits are the scene file's on every platform.
+        // It takes local positions, whose bits are the scene file's on every platform.
         ulong HashOfPlace()
         {
-            var hash = 0xcbf29ce484222325;
+            var hash = EmptyHash;
             for (var level = transform; level; level = level.parent)
             {
-                foreach (var letter in level.name) Add(letter);
-                for (var axis = 0; axis < 3; axis++) Add((uint)BitConverter.SingleToInt32Bits(level.localPosition[axis]));
+                hash = Hash(hash, level.name);
+                for (var axis = 0; axis < 3; axis++) hash = Hash(hash, (uint)BitConverter.SingleToInt32Bits(level.localPosition[axis]));
             }
 
             return Math.Max(hash, 1);
+        }
 
-            void Add(uint word)
-            {
-                for (var shift = 0; shift < 32; shift += 8) hash = unchecked((hash ^ (byte)(word >> shift)) * 0x100000001b3);
-            }
+        static ulong Hash(ulong hash, string text) => text.Aggregate(hash, (sum, letter) => Hash(sum, letter));
+
+        // This is FNV-1a.
+        static ulong Hash(ulong hash, uint word)
+        {
+            for (var shift = 0; shift < 32; shift += 8) hash = unchecked((hash ^ (byte)(word >> shift)) * 0x100000001b3);
+            return hash;
         }
 
         void HideUnlessBound()

@@ -14,11 +14,13 @@ namespace LibNetcode.Unity
         public Placement(NetcodeSession netcode, IEnumerable<PlacedRecord> placed)
         {
             Session = netcode.Session;
-            foreach (var next in placed)
+            var all = placed.ToArray();
+            var byId = all.ToLookup(next => next.StoredId);
+            foreach (var next in all)
             {
                 var view = next.GetComponent<RecordView>();
                 if (view.IsBound && view.Netcode != netcode) throw new InvalidOperationException($"{next.name} is placed in another session.");
-                var key = next.Prepare();
+                var key = next.Prepare(!string.IsNullOrEmpty(next.StoredId) && byId[next.StoredId].Count() == 1);
                 if (!objects.TryAdd(key, next))
                     throw new InvalidOperationException($"{objects[key].name} and {next.name} have the same key. Give one another name, position or Key.");
             }

@@ -45,10 +45,19 @@ namespace StandIn
 {
     using UnityEditor;
     using UnityEditor.Android;
+    using UnityEditor.Build;
+    using UnityEditor.Build.Reporting;
     using UnityEditor.Callbacks;
 
     public static class Builds
     {
+        /// <summary>Runs the editor scripts' hooks on a scene that is being built.</summary>
+        public static void Process(UnityEngine.SceneManagement.Scene scene)
+        {
+            foreach (var type in Editor.Types().Where(typeof(IProcessSceneWithReport).IsAssignableFrom))
+                ((IProcessSceneWithReport)Activator.CreateInstance(type)).OnProcessScene(scene, new BuildReport());
+        }
+
         /// <summary>Runs the editor scripts' hooks on the Gradle or Xcode project in a folder.</summary>
         public static void Finish(BuildTarget target, string folder)
         {

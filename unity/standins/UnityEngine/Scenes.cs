@@ -19,6 +19,8 @@ namespace UnityEngine.SceneManagement
         internal int number;
         internal LocalPhysicsMode physics;
 
+        public string path => $"Assets/Scene{number}.unity";
+
         public bool IsValid() => number != 0;
 
         public GameObject[] GetRootGameObjects()

@@ -13,11 +13,27 @@
 #define UFUNCTION(...)
 #define GENERATED_BODY()
 
+struct FGuid
+{
+	uint32 A = 0, B = 0, C = 0, D = 0;
+};
+
+enum EObjectFlags
+{
+	RF_NoFlags,
+	RF_WasLoaded
+};
+
 class UObject
 {
 public:
 	virtual ~UObject() { *Alive = false; }
+	bool HasAnyFlags(EObjectFlags Wanted) const { return ObjectFlags & Wanted; }
+	void SetFlags(EObjectFlags Added) { ObjectFlags |= Added; }
 	const std::shared_ptr<bool> Alive = std::make_shared<bool>(true);
+
+private:
+	int ObjectFlags = RF_NoFlags;
 };
 
 template <class T> class TWeakObjectPtr
@@ -141,6 +157,7 @@ public:
 
 protected:
 	using Super = UActorComponent;
+	virtual void OnRegister() {}
 	virtual void BeginPlay() {}
 	virtual void EndPlay(const EEndPlayReason::Type) {}
 
@@ -158,6 +175,7 @@ public:
 	FRotator GetActorRotation() const { return Placement.Rotator(); }
 
 	FString GetName() const { return Name; }
+	const FGuid& GetActorGuid() const { return ActorGuid; }
 	bool IsHidden() const { return bHidden; }
 	void SetActorHiddenInGame(bool bNewHidden) { bHidden = bNewHidden; }
 	bool GetActorEnableCollision() const { return bCollides; }
@@ -174,6 +192,10 @@ public:
 	{
 		Placement = Where;
 		Run(&UClass::Construct);
+		for (auto& Each : Components)
+		{
+			Each->OnRegister();
+		}
 		BeginPlay();
 	}
 
@@ -187,6 +209,8 @@ public:
 
 	// The rest of its public members are for tests.
 	FString Name = TEXT("Actor");
+	static inline uint32 GuidsMade = 0;
+	FGuid ActorGuid = {++GuidsMade};
 	template <class T> T& AddComponent()
 	{
 		Components.emplace_back(new T)->Owner = this;
@@ -273,6 +297,7 @@ public:
 	}
 
 	UGameInstance* GetGameInstance() const { return Instance; }
+	bool IsGameWorld() const { return true; }
 
 	template <class T>
 	T* SpawnActorDeferred(UClass* Class, const FTransform&, AActor* = nullptr, APawn* = nullptr,

@@ -10,6 +10,7 @@
 #include <mutex>
 
 #define PLATFORM_WINDOWS 0
+#define WITH_EDITOR 1
 #define THIRD_PARTY_INCLUDES_START
 #define THIRD_PARTY_INCLUDES_END
 

@@ -1,4 +1,5 @@
 // Makes placed records of the actors in a map, and keeps each actor bound to the record that has its key.
+#include "Engine/World.h"
 #include "GameFramework/Actor.h"
 #include "NetcodeGame.h"
 #include "NetcodeRecordComponent.h"
@@ -23,6 +24,13 @@ bool UNetcodeSubsystem::PlaceActors()
 	TArray<TWeakObjectPtr<UNetcodeRecordComponent>> Offered;
 	OnGatherPlaced.Broadcast(Offered);
 
+	// A level that is in the world twice has each of its actors' keys twice.
+	TMap<int64, int32> MapKeyUses;
+	for (const TWeakObjectPtr<UNetcodeRecordComponent>& Component : Offered)
+	{
+		++MapKeyUses.FindOrAdd(Component->MapKey);
+	}
+
 	// Every actor is read before the library is given any. A handler of OnPlacing may do anything meanwhile.
 	const TSharedPtr<FNetcodeGame> Running = Game;
 	TMap<int32, FNetcodePlacedSet> Sets;
@@ -34,7 +42,7 @@ bool UNetcodeSubsystem::PlaceActors()
 			continue;
 		}
 		const FNetcodeLayout* Layout = Running->Layouts.Require(NETCODE_STRUCT_RECORD, Component->PlacedType);
-		const int64 Key = Component->PlacedKey();
+		const int64 Key = Component->PlacedKey(Component->MapKey && MapKeyUses.FindRef(Component->MapKey) == 1);
 		const FString Name = Component->GetOwner()->GetName();
 		const FString* Other = NamesByKey.Find(Key);
 		UE_CLOG(Other != nullptr, LogNetcode, Warning, TEXT("%s and %s have the same key."), **Other, *Name);
@@ -100,18 +108,32 @@ void UNetcodeSubsystem::BindPlacedActors(FNetcodeGame& Running)
 	}
 }
 
+// The editor keeps an actor's GUID for good, and gives a new one to each copy and each instance of a Blueprint.
+void UNetcodeRecordComponent::OnRegister()
+{
+	Super::OnRegister();
+#if WITH_EDITOR
+	const AActor* Actor = GetOwner();
+	if (Actor && (!GetWorld()->IsGameWorld() || Actor->HasAnyFlags(RF_WasLoaded)))
+	{
+		const FGuid& Guid = Actor->GetActorGuid();
+		MapKey = static_cast<int64>((static_cast<uint64>(Guid.A ^ Guid.C) << 32) | (Guid.B ^ Guid.D));
+	}
+#endif
+}
+
 void UNetcodeRecordComponent::OfferForPlacing(TArray<TWeakObjectPtr<UNetcodeRecordComponent>>& Placed)
 {
 	Placed.Add(this);
 }
 
-// This is FNV-1a. An actor's name is unique only within one level of a map, and a packaged game may not keep its case.
-int64 UNetcodeRecordComponent::PlacedKey() const
+int64 UNetcodeRecordComponent::PlacedKey(bool bHasOwnMapKey) const
 {
-	if (Key)
+	if (Key || bHasOwnMapKey)
 	{
-		return Key;
+		return Key ? Key : MapKey;
 	}
+	// This is FNV-1a. A name is unique only within one level of a map, and a packaged game may not keep its case.
 	std::string Identity = TCHAR_TO_UTF8(*GetOwner()->GetName().ToLower());
 	const FVector Location = Start.GetLocation();
 	for (const double Coordinate : {Location.X, Location.Y, Location.Z})

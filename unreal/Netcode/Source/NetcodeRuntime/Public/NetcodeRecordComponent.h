@@ -40,7 +40,7 @@ public:
 
 	/**
 	 * For an actor in the map: it is bound to whichever record has this key. With a PlacedType, 0 makes a key from the
-	 * actor's name and location, so set your own if a patch may change those. Otherwise 0 is none.
+	 * editor's id for the actor, which lasts when it is moved or renamed. Otherwise 0 is none.
 	 */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Netcode")
 	int64 Key = 0;
@@ -118,6 +118,7 @@ public:
 	FNetcodeEventSignature OnMessage;
 
 protected:
+	virtual void OnRegister() override;
 	virtual void BeginPlay() override;
 	virtual void EndPlay(const EEndPlayReason::Type EndPlayReason) override;
 
@@ -145,10 +146,14 @@ private:
 
 	// These are in NetcodePlacement.cpp.
 	void OfferForPlacing(TArray<TWeakObjectPtr<UNetcodeRecordComponent>>& Placed);
-	int64 PlacedKey() const;
+	int64 PlacedKey(bool bHasOwnMapKey) const;
 	void FillPlacedRow(const FNetcodeLayout& Layout, const FNetcodeFields& Row);
 	void BindPlaced(int64 InRecordId);
 	void ShowIfBound();
+
+	/** Made from the actor's GUID, which a packaged game lacks. It is 0 for an actor that the game has spawned. */
+	UPROPERTY()
+	int64 MapKey = 0;
 
 	TWeakObjectPtr<UNetcodeSubsystem> Subsystem;
 	int64 RecordId = 0;

@@ -671,7 +671,9 @@ NETCODE_API int netcode_session_ready(struct netcode_session_t *session, uint64_
 NETCODE_API int netcode_input_set(struct netcode_session_t *session, const void *fields, size_t bytes);
 
 /* Returns a player's input for the running tick, rounded as the server sees it. Returns NULL for a free player slot
- * and for the server. A client has only its own input, unless the schema has relay_inputs.
+ * and for the server. A client has only its own input, unless the schema has lockstep or relay_inputs. With the
+ * second, it has the input of each player of whom it holds a record, which must be of a type with a predicted field
+ * if the schema has any.
  *
  * Unless missing is NULL, it is set to 1 if the input for this tick has not arrived. A missing input repeats the
  * last one for a quarter of a second, and then returns to the schema's defaults. Events are never repeated. For
@@ -1107,8 +1109,8 @@ NETCODE_API int netcode_record_unbind(struct netcode_session_t *session, uint64_
 NETCODE_API int netcode_record_bound_to(struct netcode_session_t *session, uint64_t id, uint64_t *client_id);
 
 /* Saves one client id's records, whether or not that player is here. They are those that are parked with it or bound
- * to it, those that it owns unless their type is delegable, and the children of all of those. It fails as NO_RECORD if
- * there are none. The result is as for netcode_session_save. */
+ * to it, those that it owns unless their type is delegable and does not park, and the children of all of those. It
+ * fails as NO_RECORD if there are none. The result is as for netcode_session_save. */
 NETCODE_API const void *netcode_player_save(struct netcode_session_t *session, uint64_t client_id, size_t *bytes);
 
 /* Adds the records of a netcode_player_save to a running world, as a client id's. They enter at once if the player is
@@ -1129,7 +1131,10 @@ NETCODE_API int netcode_player_forget(struct netcode_session_t *session, uint64_
 /* Records the game to a new file, from the next tick on. It fails as FILE if the file exists. A server records every
  * record, with its private fields, and each message that it sends. A client records what it draws, without the
  * fading of corrections, and each message that it gets. Requests and streams are left out. A crash loses at most a
- * quarter of a second. */
+ * quarter of a second.
+ *
+ * Except in lockstep, a client's recording ends if the client becomes the host, so that it never has what was hidden
+ * from that player. To record as the host, stop it and start another. */
 NETCODE_API int netcode_recording_start(struct netcode_session_t *session, const char *path);
 
 /* Finishes the recording, as destroying the session also does. It fails as FILE if any write has failed. */
@@ -1345,8 +1350,8 @@ NETCODE_API int64_t netcode_stream_progress(struct netcode_session_t *session, u
 
 /* ---- Transports ---- */
 
-/* The largest datagram that the application's own transport must carry. The transport may lose, duplicate and
- * reorder datagrams. */
+/* The size of a buffer for netcode_session_drain, and the most that may be fed. A session sends at most 1,200 bytes
+ * through the application's own transport, which may lose, duplicate and reorder datagrams. */
 #define NETCODE_MAX_DATAGRAM_BYTES 1232
 
 /* With host_transport: gives the session a datagram that the application has received. The session reads it at the

@@ -850,7 +850,9 @@ namespace LibNetcode
         public static extern int netcode_input_set(SafeHandle @session, void* @fields, UIntPtr @bytes);
 
         /// <summary>Returns a player's input for the running tick, rounded as the server sees it. Returns NULL for a free player slot
-        /// and for the server. A client has only its own input, unless the schema has relay_inputs.
+        /// and for the server. A client has only its own input, unless the schema has lockstep or relay_inputs. With the
+        /// second, it has the input of each player of whom it holds a record, which must be of a type with a predicted field
+        /// if the schema has any.
         ///
         /// Unless missing is NULL, it is set to 1 if the input for this tick has not arrived. A missing input repeats the
         /// last one for a quarter of a second, and then returns to the schema's defaults. Events are never repeated. For
@@ -1250,8 +1252,8 @@ namespace LibNetcode
         public static extern int netcode_record_bound_to(SafeHandle @session, ulong @id, ulong* @client_id);
 
         /// <summary>Saves one client id's records, whether or not that player is here. They are those that are parked with it or bound
-        /// to it, those that it owns unless their type is delegable, and the children of all of those. It fails as NO_RECORD if
-        /// there are none. The result is as for netcode_session_save.</summary>
+        /// to it, those that it owns unless their type is delegable and does not park, and the children of all of those. It
+        /// fails as NO_RECORD if there are none. The result is as for netcode_session_save.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern void* netcode_player_save(SafeHandle @session, ulong @client_id, UIntPtr* @bytes);
 
@@ -1272,7 +1274,10 @@ namespace LibNetcode
         /// <summary>Records the game to a new file, from the next tick on. It fails as FILE if the file exists. A server records every
         /// record, with its private fields, and each message that it sends. A client records what it draws, without the
         /// fading of corrections, and each message that it gets. Requests and streams are left out. A crash loses at most a
-        /// quarter of a second.</summary>
+        /// quarter of a second.
+        ///
+        /// Except in lockstep, a client's recording ends if the client becomes the host, so that it never has what was hidden
+        /// from that player. To record as the host, stop it and start another.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int netcode_recording_start(SafeHandle @session, byte* @path);
 

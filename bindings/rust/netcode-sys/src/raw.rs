@@ -659,8 +659,8 @@ pub const NETCODE_STREAM_FAILED: i32 = 5;
 /// the connection ended; a later stream can resume from what arrived
 pub const NETCODE_STREAM_INTERRUPTED: i32 = 6;
 
-/// The largest datagram that the application's own transport must carry. The transport may lose, duplicate and
-/// reorder datagrams.
+/// The size of a buffer for netcode_session_drain, and the most that may be fed. A session sends at most 1,200 bytes
+/// through the application's own transport, which may lose, duplicate and reorder datagrams.
 pub const NETCODE_MAX_DATAGRAM_BYTES: i32 = 1232;
 
 /// The maximum length of an offer or an answer, in bytes, without its terminating zero.
@@ -1994,7 +1994,9 @@ unsafe extern "C" {
     /// is a later tick if packets are lost. Presses that are waiting when a level or a connection ends are dropped.
     pub fn netcode_input_set(session: *mut netcode_session_t, fields: *const c_void, bytes: usize) -> c_int;
     /// Returns a player's input for the running tick, rounded as the server sees it. Returns NULL for a free player slot
-    /// and for the server. A client has only its own input, unless the schema has relay_inputs.
+    /// and for the server. A client has only its own input, unless the schema has lockstep or relay_inputs. With the
+    /// second, it has the input of each player of whom it holds a record, which must be of a type with a predicted field
+    /// if the schema has any.
     ///
     /// Unless missing is NULL, it is set to 1 if the input for this tick has not arrived. A missing input repeats the
     /// last one for a quarter of a second, and then returns to the schema's defaults. Events are never repeated. For
@@ -2260,8 +2262,8 @@ unsafe extern "C" {
     /// If a record is bound, writes the client id and returns 1. Otherwise it returns 0, or -1 on failure.
     pub fn netcode_record_bound_to(session: *mut netcode_session_t, id: u64, client_id: *mut u64) -> c_int;
     /// Saves one client id's records, whether or not that player is here. They are those that are parked with it or bound
-    /// to it, those that it owns unless their type is delegable, and the children of all of those. It fails as NO_RECORD if
-    /// there are none. The result is as for netcode_session_save.
+    /// to it, those that it owns unless their type is delegable and does not park, and the children of all of those. It
+    /// fails as NO_RECORD if there are none. The result is as for netcode_session_save.
     pub fn netcode_player_save(session: *mut netcode_session_t, client_id: u64, bytes: *mut usize) -> *const c_void;
     /// Adds the records of a netcode_player_save to a running world, as a client id's. They enter at once if the player is
     /// here, and are otherwise parked until it joins.
@@ -2277,6 +2279,9 @@ unsafe extern "C" {
     /// record, with its private fields, and each message that it sends. A client records what it draws, without the
     /// fading of corrections, and each message that it gets. Requests and streams are left out. A crash loses at most a
     /// quarter of a second.
+    ///
+    /// Except in lockstep, a client's recording ends if the client becomes the host, so that it never has what was hidden
+    /// from that player. To record as the host, stop it and start another.
     pub fn netcode_recording_start(session: *mut netcode_session_t, path: *const c_char) -> c_int;
     /// Finishes the recording, as destroying the session also does. It fails as FILE if any write has failed.
     pub fn netcode_recording_stop(session: *mut netcode_session_t) -> c_int;

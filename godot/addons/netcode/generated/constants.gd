@@ -469,8 +469,9 @@ const TO_ALL: int = -2
 const MAX_MESSAGE_BYTES: int = 1048576
 const STREAM_SIZE_UNKNOWN: int = -1
 const MAX_STREAM_NAME: int = 255
-## The largest datagram that the application's own transport must carry. The transport may lose,
-## duplicate and reorder datagrams.
+## The size of a buffer for [signal NetcodeSession.datagram_ready], and the most that may be
+## fed. A session sends at most 1,200 bytes through the application's own transport, which may
+## lose, duplicate and reorder datagrams.
 const MAX_DATAGRAM_BYTES: int = 1232
 ## The maximum length of an offer or an answer, in bytes, without its terminating zero.
 const MAX_ICE_TEXT: int = 1023

@@ -429,9 +429,9 @@ func load_save(bytes: PackedByteArray) -> Error:
 
 
 ## Saves one client id's records, whether or not that player is here. They are those that are
-## parked with it or bound to it, those that it owns unless their type is delegable, and the
-## children of all of those. It fails as NO_RECORD if there are none. [br][br] After a failure,
-## the result is an empty array.
+## parked with it or bound to it, those that it owns unless their type is delegable and does not
+## park, and the children of all of those. It fails as NO_RECORD if there are none. [br][br]
+## After a failure, the result is an empty array.
 func player_save(client_id: int) -> PackedByteArray:
 	return _native.player_save(client_id)
 
@@ -456,6 +456,9 @@ func player_forget(client_id: int) -> Error:
 ## server records every record, with its private fields, and each message that it sends. A
 ## client records what it draws, without the fading of corrections, and each message that it
 ## gets. Requests and streams are left out. A crash loses at most a quarter of a second.
+## [br][br] Except in lockstep, a client's recording ends if the client becomes the host, so
+## that it never has what was hidden from that player. To record as the host, stop it and start
+## another.
 func recording_start(path: String) -> Error:
 	return _native.recording_start(ProjectSettings.globalize_path(path))
 

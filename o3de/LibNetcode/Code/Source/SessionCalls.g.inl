@@ -114,7 +114,7 @@
 ->Event("GetRecordBoundTo", &SessionRequests::GetRecordBoundTo, { { { "Id" } } })
     ->Attribute(AZ::Script::Attributes::ToolTip, "If a record is bound, writes the client id and returns 1. Otherwise it returns 0, or -1 on failure.")
 ->Event("SavePlayer", &SessionRequests::SavePlayer, { { { "ClientId" } } })
-    ->Attribute(AZ::Script::Attributes::ToolTip, "Saves one client id's records, whether or not that player is here. They are those that are parked with it or bound to it, those that it owns unless their type is delegable, and the children of all of those. It fails as NO_RECORD if there are none. The result is as for netcode_session_save.")
+    ->Attribute(AZ::Script::Attributes::ToolTip, "Saves one client id's records, whether or not that player is here. They are those that are parked with it or bound to it, those that it owns unless their type is delegable and does not park, and the children of all of those. It fails as NO_RECORD if there are none. The result is as for netcode_session_save.")
 ->Event("MergePlayer", &SessionRequests::MergePlayer, { { { "ClientId" }, { "Save" } } })
     ->Attribute(AZ::Script::Attributes::ToolTip, "Adds the records of a netcode_player_save to a running world, as a client id's. They enter at once if the player is here, and are otherwise parked until it joins.")
 ->Event("ForgetPlayer", &SessionRequests::ForgetPlayer, { { { "ClientId" } } })

@@ -342,8 +342,8 @@ namespace LibNetcode
 
         //! netcode_player_save
         //! Saves one client id's records, whether or not that player is here. They are those that are parked with it or bound
-        //! to it, those that it owns unless their type is delegable, and the children of all of those. It fails as NO_RECORD if
-        //! there are none. The result is as for netcode_session_save.
+        //! to it, those that it owns unless their type is delegable and does not park, and the children of all of those. It
+        //! fails as NO_RECORD if there are none. The result is as for netcode_session_save.
         virtual Bytes SavePlayer(const AZStd::string& clientId) = 0;
 
         //! netcode_player_merge
@@ -365,6 +365,9 @@ namespace LibNetcode
         //! record, with its private fields, and each message that it sends. A client records what it draws, without the
         //! fading of corrections, and each message that it gets. Requests and streams are left out. A crash loses at most a
         //! quarter of a second.
+        //!
+        //! Except in lockstep, a client's recording ends if the client becomes the host, so that it never has what was hidden
+        //! from that player. To record as the host, stop it and start another.
         virtual bool StartRecording(const AZStd::string& path) = 0;
 
         //! netcode_recording_stop

@@ -16,7 +16,7 @@ extern "C" {
 
 /* ---- The library ---- */
 
-#define NETCODE_LIBRARY_VERSION "0.1.0"
+#define NETCODE_LIBRARY_VERSION "0.2.0"
 
 /* Returns the NETCODE_LIBRARY_VERSION of the library that is loaded. */
 NETCODE_API const char *netcode_library_version(void);

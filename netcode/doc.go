@@ -16,7 +16,7 @@ import (
 )
 
 // LibraryVersion is the version of this library.
-const LibraryVersion = "0.1.0"
+const LibraryVersion = "0.2.0"
 
 // Sizes and limits.
 const (

@@ -10,12 +10,12 @@ if(WAY STREQUAL find_package)
     endif()
   endforeach()
   find_package(netcode 1.4 REQUIRED) # as a project that was written for the netcode C library asks
-  find_package(netcode 0.1 REQUIRED)
+  find_package(netcode 0.1 REQUIRED) # and one that was written for the first release
 elseif(WAY STREQUAL add_subdirectory)
   add_subdirectory("${SOURCE}" netcode)
 else()
   include(FetchContent)
-  FetchContent_Declare(netcode GIT_REPOSITORY "${SOURCE}" GIT_TAG v0.1.0)
+  FetchContent_Declare(netcode GIT_REPOSITORY "${SOURCE}" GIT_TAG v0.2.0)
   FetchContent_MakeAvailable(netcode)
 endif()
 

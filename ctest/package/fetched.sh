@@ -10,8 +10,8 @@ url=file://$scratch/libnetcode.git
 snapshot() { git --git-dir="$scratch/libnetcode.git" --work-tree="$source" -c user.name=test -c user.email=test@localhost "$@"; }
 git init -q --bare "$scratch/libnetcode.git"
 git -C "$source" ls-files -z --cached --others --exclude-standard | (cd "$source" && snapshot update-index --add --remove -z --stdin)
-snapshot update-ref refs/tags/v0.1.0 "$(snapshot commit-tree -m Snapshot "$(snapshot write-tree)")"
-snapshot update-ref HEAD v0.1.0
+snapshot update-ref refs/tags/v0.2.0 "$(snapshot commit-tree -m Snapshot "$(snapshot write-tree)")"
+snapshot update-ref HEAD v0.2.0
 
 play FetchContent -DSOURCE="$url"
 
@@ -25,5 +25,5 @@ mkdir "$scratch/go"
 cp "$source/ctest/package/go/main.go" "$source/go.sum" "$scratch/go"
 cd "$scratch/go"
 go mod init game 2>/dev/null
-go mod edit -require="$module@v0.1.0"
+go mod edit -require="$module@v0.2.0"
 go run -mod=mod -trimpath .

@@ -101,10 +101,21 @@ func TestAWallClockThatStepsBackRevivesNoToken(t *testing.T) {
 	token := w.Mint(w.Token(1, s.address))
 	w.dial(token).Disconnect()
 	w.Date = w.Date.Add(time.Minute)
-	w.join(s, netcode.Version103, 2) // sweeps the first token out of the history
+	w.join(s, netcode.Version103, 2) // has the history note that the first token has expired
 	w.Date = w.Date.Add(-time.Minute)
 	assert.Equal(t, netcode.StateTokenExpired, w.dial(token).State())
 	assert.NotZero(t, s.refused(netcode.RefusedExpired))
+}
+
+func TestNewTokensAreAdmittedAfterTheWallClockIsSetBack(t *testing.T) {
+	w := newWorld(t)
+	s := w.server(3)
+	w.join(s, netcode.Version103, 1)
+	w.Date = w.Date.Add(time.Minute)
+	w.join(s, netcode.Version103, 2)
+	w.Date = w.Date.Add(-time.Hour)
+	w.run(2 * time.Second)
+	assert.Equal(t, netcode.StateConnected, w.dial(w.Mint(w.Token(3, s.address))).State())
 }
 
 func answerTo(p *rawPeer) wire.Type {

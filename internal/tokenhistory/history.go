@@ -35,16 +35,19 @@ type entry struct {
 	attempt   Attempt
 	firstSeen time.Duration
 	used      bool
+	// expired stays set if the wall clock steps back. The entry then counts towards no limit, and is dropped when room is needed.
+	expired bool
 }
 
-// History remembers each token that a server has seen until the token expires. Call Restart before using it.
+// History remembers each token that a server has seen until the token expires, and after that while it has room. Call Restart before using it.
 type History struct {
 	capacity        int
 	entries         map[wire.Fingerprint]entry
 	perClient       map[uint64]int
+	expiredCount    int
 	lastExpiryCheck uint64 // Unix seconds
 	// lastDroppedExpiry is the latest expiry among the dropped entries. Without it, a wall clock that steps back would
-	// let their tokens in again.
+	// let their tokens in again. It shuts out new tokens too until that clock has caught up, so entries are dropped as late as possible.
 	lastDroppedExpiry uint64
 }
 
@@ -57,7 +60,8 @@ func (h *History) Restart(capacity int) {
 	h.capacity = capacity
 	for _, e := range h.entries {
 		if e.attempt.Expiry == wire.Never {
-			h.drop(&e.attempt)
+			delete(h.entries, e.attempt.Token)
+			h.release(e.attempt.ClientID)
 		}
 	}
 }
@@ -66,13 +70,19 @@ func (h *History) Restart(capacity int) {
 // attempt with a token is recorded. A later attempt is admitted only if it is identical, as a client's repeated
 // requests are, so a token that is copied off the network is useless from another address.
 func (h *History) Admit(attempt *Attempt, now time.Duration, unix uint64) (firstSeen time.Duration, err error) {
-	h.dropExpired(unix)
+	h.markExpired(unix)
 	if known, ok := h.entries[attempt.Token]; ok {
+		if known.expired {
+			return 0, ErrExpired
+		}
 		lapsed := attempt.Window > 0 && now-known.firstSeen >= attempt.Window
 		if known.used || lapsed || known.attempt != *attempt {
 			return 0, ErrUsed
 		}
 		return known.firstSeen, nil
+	}
+	if len(h.entries) >= h.capacity {
+		h.dropExpired()
 	}
 	if attempt.Expiry <= h.lastDroppedExpiry {
 		return 0, ErrExpired
@@ -93,24 +103,39 @@ func (h *History) MarkUsed(token wire.Fingerprint) {
 	}
 }
 
-// dropExpired drops expired entries, at most once for each second of the wall clock.
-func (h *History) dropExpired(unix uint64) {
+// markExpired marks the entries that have expired, at most once for each second of the wall clock.
+func (h *History) markExpired(unix uint64) {
 	if unix == h.lastExpiryCheck {
 		return
 	}
 	h.lastExpiryCheck = unix
-	for _, e := range h.entries {
-		if e.attempt.Expiry <= unix {
-			h.lastDroppedExpiry = max(h.lastDroppedExpiry, e.attempt.Expiry)
-			h.drop(&e.attempt)
+	for token, e := range h.entries {
+		if !e.expired && e.attempt.Expiry <= unix {
+			e.expired = true
+			h.entries[token] = e
+			h.expiredCount++
+			h.release(e.attempt.ClientID)
 		}
 	}
 }
 
-func (h *History) drop(attempt *Attempt) {
-	delete(h.entries, attempt.Token)
-	h.perClient[attempt.ClientID]--
-	if h.perClient[attempt.ClientID] == 0 {
-		delete(h.perClient, attempt.ClientID)
+func (h *History) dropExpired() {
+	if h.expiredCount == 0 {
+		return
+	}
+	h.expiredCount = 0
+	for token, e := range h.entries {
+		if e.expired {
+			h.lastDroppedExpiry = max(h.lastDroppedExpiry, e.attempt.Expiry)
+			delete(h.entries, token)
+		}
+	}
+}
+
+// release stops counting one token towards a client id's limit.
+func (h *History) release(clientID uint64) {
+	h.perClient[clientID]--
+	if h.perClient[clientID] == 0 {
+		delete(h.perClient, clientID)
 	}
 }

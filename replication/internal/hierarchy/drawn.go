@@ -13,9 +13,10 @@ import (
 // an item stays in a predicted hand. When the item is thrown, it goes from the hand's time to its own, and would jump. Instead it is
 // drawn with an offset, which starts as the size of that jump and shrinks in each frame.
 type Drawn struct {
-	tree       *Tree
-	records    [][]drawnRecord // by type and table slot; nil for a type that is not attachable
-	teleported func(table *store.Table, slot int) bool
+	tree    *Tree
+	records [][]drawnRecord // by type and table slot; nil for a type that is not attachable
+	// hasTeleportAhead reports whether there is a teleport between a record's drawn row and its newest.
+	hasTeleportAhead func(table *store.Table, slot int) bool
 
 	frame     uint64
 	remaining float64 // the fraction of each offset that is left after this frame
@@ -52,10 +53,9 @@ const (
 // anyRotation measures and moves rotations.
 var anyRotation = codec.Field{Kind: codec.Quat}
 
-// NewDrawn returns the drawn poses of a peer that has drawn arrays. teleported reports whether the record in a slot has been
-// teleported since the last frame, so that its jump is meant to be seen.
-func NewDrawn(tree *Tree, teleported func(table *store.Table, slot int) bool, memory *store.Memory) *Drawn {
-	d := &Drawn{tree: tree, records: make([][]drawnRecord, len(tree.tables)), teleported: teleported}
+// NewDrawn returns the drawn poses of a peer that has drawn arrays.
+func NewDrawn(tree *Tree, hasTeleportAhead func(table *store.Table, slot int) bool, memory *store.Memory) *Drawn {
+	d := &Drawn{tree: tree, records: make([][]drawnRecord, len(tree.tables)), hasTeleportAhead: hasTeleportAhead}
 	for _, table := range tree.attachable {
 		d.records[table.Type.Index] = store.Array[drawnRecord](memory, table.Slots())
 	}
@@ -115,13 +115,13 @@ func (d *Drawn) place(r *drawnRecord, table *store.Table, slot int) {
 		world = d.tree.WorldPose(table, slot)
 	}
 	switch {
-	case !wasDrawn || !parentIsMissing && (r.hasOffset() || current != r.base) && d.teleported(table, slot):
+	case !wasDrawn || !parentIsMissing && (r.hasOffset() || current != r.base) && table.Teleported.Has(slot):
 		r.positionOffset = codec.Vector{}
 		r.rotationOffset = codec.Vector{}
 	case parentIsMissing: // it waits where it is
 		r.base = current
 		return
-	case current != r.base:
+	case current != r.base && !d.goesBackOverTeleport(r.base, current):
 		r.beginFade(d.withoutTheChange(r), world)
 	}
 	lastPosition := r.world.Position
@@ -142,6 +142,12 @@ func (d *Drawn) baseOf(parent store.ID) (base, Pose) {
 		return base{parent, fromNewestRow}, d.tree.WorldPose(table, slot)
 	}
 	return base{parent, fromNowhere}, Origin
+}
+
+// goesBackOverTeleport reports whether a parent has just begun to be drawn, and is teleported before it reaches its newest row, on which
+// its child has been drawn until now.
+func (d *Drawn) goesBackOverTeleport(from, to base) bool {
+	return from == base{to.parent, fromNewestRow} && to.source == fromDrawnRow && d.hasTeleportAhead(d.tree.tables.FindDrawn(to.parent))
 }
 
 // withoutTheChange returns where a record would be drawn in this frame if it had kept its base, so that a rider goes on moving

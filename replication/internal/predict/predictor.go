@@ -115,6 +115,7 @@ func (p *Predictor) Clear() {
 func (p *Predictor) Teleport(id store.ID, slot int) {
 	if r := p.recordAt(id.Type(), slot); r != nil {
 		r.now.teleported = true
+		r.teleportedAt = max(r.teleportedAt, p.runningTick, p.rowsTick)
 		r.teleportedSinceDraw = r.teleportedSinceDraw || !p.rollingBack
 	}
 }
@@ -164,12 +165,19 @@ func (p *Predictor) startPredicting(table *store.Table, slot int, id store.ID) {
 	r.announced = true
 	r.needsFade = table.Drawn.IDs[slot] == id
 	copy(r.fadeFrom, table.DrawnRow(slot))
+	r.firstJump = p.timeline.LastJump(table.Type, slot)
+	if r.needsFade {
+		r.firstJump = p.timeline.DrawnJump(table.Type, slot)
+	}
 }
 
 // stopPredicting gives a record's row back to the server's newest state, as when the record passes to another owner.
 func (p *Predictor) stopPredicting(r *predictedRecord) {
 	for _, g := range r.Type.Groups {
-		state, _, found := p.timeline.StateAt(g, r.slot, store.MaxTick)
+		state, span, found := p.timeline.StateAt(g, r.slot, store.MaxTick)
+		if r.isNewTeleport(r.confirmed[g.Part].tick, span.Jumped) {
+			r.teleportedAt = max(r.teleportedAt, span.Jumped)
+		}
 		if found && g.Predicted {
 			g.Dequantise(r.row(), state)
 		}
@@ -180,7 +188,7 @@ func (p *Predictor) stopPredicting(r *predictedRecord) {
 	r.setStatus(alive)
 	p.announce(r)
 	p.remove(r)
-	p.timeline.NoteEndOfPrediction(r.Type, r.slot, p.newestTick)
+	p.timeline.NoteEndOfPrediction(r.Type, r.slot, p.newestTick, r.teleportedAt)
 }
 
 // forgetExactCopy drops a copy that gets no more updates, and would be stale if the client predicted the record again. It keeps

@@ -49,6 +49,12 @@ type predictedRecord struct {
 	needsFade           bool
 	fadeFrom            []byte
 	teleportedSinceDraw bool
+	// correctedOnOtherParent is set if a jump since the last frame was not measured on the parent with which the record was drawn.
+	correctedOnOtherParent bool
+	// firstJump is the last teleport that had been drawn of the record when its prediction began, or that its row then had.
+	firstJump store.Tick
+	// teleportedAt is the latest tick in which either side has teleported the record, or 0.
+	teleportedAt store.Tick
 }
 
 // tickStatus is what is saved of a record at the end of a tick, apart from its row.

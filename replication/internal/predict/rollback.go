@@ -141,8 +141,13 @@ func (p *Predictor) compare(r *predictedRecord, g *schema.Group) (rollbackTo sto
 	firstUnchecked := max(previous+1, r.creation.Tick)
 	wrong = misprediction{tick: tick, lastCorrect: firstUnchecked - 1, id: r.id, field: -1}
 	predicted, predictedRow := r.savedAt(applyAt)
+	isTeleported := r.isNewTeleport(previous, span.Jumped)
+	if isTeleported {
+		r.teleportedAt = max(r.teleportedAt, span.Jumped)
+	}
 	switch predicted.status {
 	case unknown:
+		r.now.teleported = r.now.teleported || isTeleported
 		return applyAt, none
 	case dead:
 		return applyAt, wrong
@@ -155,14 +160,17 @@ func (p *Predictor) compare(r *predictedRecord, g *schema.Group) (rollbackTo sto
 		if leaf.Within(predictedRow, serverRow, r.Type.Fields[leaf.Parent].Tolerance) {
 			continue
 		}
-		// A record's first state is always marked as a jump, so that one is no sign of a teleport.
-		if previous != 0 && span.Jumped > wrong.lastCorrect {
-			r.now.teleported = true
-		}
+		r.now.teleported = r.now.teleported || isTeleported || r.predictedTeleport(wrong.lastCorrect, applyAt)
 		wrong.field = leaf.Parent
 		return applyAt, wrong
 	}
 	return never, none
+}
+
+// isNewTeleport reports whether the last jump in one of the server's states is a teleport since the state that was last compared, or
+// drawn if none has been. A record's creation is marked as a jump too, and is no teleport.
+func (r *predictedRecord) isNewTeleport(compared, jumped store.Tick) bool {
+	return jumped > max(compared, r.creation.Tick, r.firstJump)
 }
 
 // seesPredictedGroup reports whether a record has a predicted group that this client may see.

@@ -39,6 +39,9 @@ func (p *Predictor) End() {
 		}
 		if p.rollingBack {
 			p.applyServerState(r, tick)
+			if before, _ := r.savedAt(tick); before.teleported != r.now.teleported { // the correction has made a teleport, or undone one
+				r.cut()
+			}
 		}
 		r.save(tick)
 	}

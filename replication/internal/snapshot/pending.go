@@ -81,8 +81,13 @@ func (s *Sender) updateFlags(p *groupState, slots []int32, since store.Tick) {
 		if !t.is(inScope) && s.clientHasNothing(p, t) { // the client has nothing left of the slot's last record
 			t.sendFlags = 0
 		}
+		staysVisible := t.is(visible) && flags.is(visible) && !v.Ended.Has(slot)
+		baseline := t.baseline
 		t.sendFlags = flags | t.sendFlags&clientMayHold
 		t.restart(uint32(s.tick))
+		if staysVisible { // the client is drawing it, and must be told of any teleport that it has missed
+			t.baseline = baseline
+		}
 		p.pending.Add(at)
 		if p.Group.Part == 0 && t.is(clientPredicts) {
 			s.noteCreation(v, slot, since)

@@ -20,7 +20,8 @@ type sendState struct {
 	sent     uint64 // bit n is a send n ticks before lastSent
 	slot     int32
 	lastSent uint32
-	// baseline is the newest send that is known to have arrived. Until one has, it is the tick before the restart.
+	// baseline is the newest send that is known to have arrived. Until one has since the restart, it is only the tick after which
+	// the client is told of the group's motion: see [writeMotion].
 	baseline uint32
 	// waitingSince is the tick at which the pending update was first ranked, or 0.
 	waitingSince uint16

@@ -25,7 +25,7 @@ type Table struct {
 	Simulated []uint8
 	// Predicted is the slots whose predicted fields hold this client's prediction, and not the server's state.
 	Predicted bitset.Set
-	// Teleported is those of them that this frame is the first to draw after a teleport.
+	// Teleported is the slots that this frame is the first to draw after a teleport.
 	Teleported bitset.Set
 	// ToPredict is the slots whose records the server has told this client to predict.
 	ToPredict bitset.Set

@@ -13,6 +13,7 @@ func (t *Timeline) AllocateDrawn(memory *store.Memory) {
 	for i := range t.tables {
 		table := t.tables[i].Table
 		slots := table.Slots()
+		t.tables[i].drawnJumps = store.Array[store.Tick](memory, slots)
 		table.Drawn = store.Drawn{
 			Rows:    store.Array[byte](memory, len(table.Rows)),
 			IDs:     store.Array[store.ID](memory, slots),
@@ -33,6 +34,7 @@ func (t *Timeline) MarkForRedraw(recordType *schema.Type, slot int) {
 func (t *Timeline) Draw(time float64, client int) {
 	for i := range t.tables {
 		table := &t.tables[i]
+		clear(table.Teleported)
 		typeTime := time
 		if client != store.OwnerServer { // a type that is sent less often is drawn further in the past
 			typeTime -= float64(table.Type.Lag)
@@ -63,7 +65,30 @@ func (t *Timeline) drawSlot(table *tableHistory, slot int, time float64) (atRest
 	drawn.Owners[slot] = identity.Owner
 	drawn.SlotOf[identity.ID.Index()] = uint32(slot)
 	drawn.Present[slot], atRest = t.Read(table.Type, slot, time, table.DrawnRow(slot))
+	if t.readJump > table.drawnJumps[slot] {
+		table.Teleported.Add(slot)
+	}
+	table.drawnJumps[slot] = t.readJump
 	return atRest && isNewestIdentity
+}
+
+// DrawnJump returns the tick of the last teleport that the timeline has drawn of a record. Its creation counts as one.
+func (t *Timeline) DrawnJump(recordType *schema.Type, slot int) store.Tick {
+	return t.tables[recordType.Index].drawnJumps[slot]
+}
+
+// LastJump returns the tick of the last teleport in a record's newest states. Its creation counts as one.
+func (t *Timeline) LastJump(recordType *schema.Type, slot int) (jumped store.Tick) {
+	for _, g := range recordType.Groups {
+		_, span, _ := t.StateAt(g, slot, store.MaxTick)
+		jumped = max(jumped, span.Jumped)
+	}
+	return jumped
+}
+
+// HasTeleportAhead reports whether a record's newest state is from after a teleport that has yet to be drawn.
+func (t *Timeline) HasTeleportAhead(table *store.Table, slot int) bool {
+	return !table.Predicted.Has(slot) && t.LastJump(table.Type, slot) > t.DrawnJump(table.Type, slot)
 }
 
 // drawOwnFields draws the fields that this peer itself writes as they are now, with no delay. Those are the local fields,

@@ -87,10 +87,17 @@ func (g *groupFades) noteJump(slot int, since store.Tick) {
 // NoteEndOfPrediction is for a record that the timeline draws from now on, in place of the predictor, which had reached a tick.
 //
 // The record has to fall back from that tick to the drawn time. It takes twice as long as the gap, so that it is drawn at half its
-// speed meanwhile, and never backwards.
-func (t *Timeline) NoteEndOfPrediction(recordType *schema.Type, slot int, reached store.Tick) {
+// speed meanwhile, and never backwards. But it is cut, if its last teleport is one that the drawn time has yet to reach.
+func (t *Timeline) NoteEndOfPrediction(recordType *schema.Type, slot int, reached, teleportedAt store.Tick) {
+	if t.fades == nil {
+		return
+	}
+	drawnJump := &t.tables[recordType.Index].drawnJumps[slot]
+	*drawnJump = 0
 	for _, g := range recordType.Groups {
-		if t.fades != nil && g.Predicted && g.Interpolated != nil {
+		_, span, _ := t.StateAt(g, slot, tickOf(t.fades.timeOf(recordType)))
+		if g.Predicted && g.Interpolated != nil && teleportedAt <= span.Changed {
+			*drawnJump = t.LastJump(recordType, slot)
 			group := &t.fades.groups[g.Index]
 			group.noteJump(slot, store.MaxTick)
 			group.slots[slot].ticks = 2 * (float64(reached) - t.fades.timeOf(recordType))

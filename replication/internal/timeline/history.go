@@ -97,6 +97,8 @@ func (h *groupHistory) find(slot int, tick store.Tick) sampleID {
 // sample that began at the same tick, the two are merged: this is how a client learns that a record has stayed at rest.
 func (h *groupHistory) put(slot int, span Span, state codec.State, maxSamples int32) {
 	older := h.find(slot, span.Changed)
+	// An update leaves out a teleport that its baseline has. It lies before that earlier state, and not between the two.
+	span.Jumped = max(span.Jumped, min(h.samples[older].Jumped, h.samples[older].Changed))
 	if known := &h.samples[older]; older != noSample && known.Changed == span.Changed {
 		known.Until = max(known.Until, span.Until)
 		known.Woke = max(known.Woke, span.Woke)

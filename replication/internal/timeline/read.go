@@ -12,6 +12,7 @@ import (
 // optional group that the record had, and whether the record is at rest: with no new state, any later time reads the same.
 func (t *Timeline) Read(recordType *schema.Type, slot int, time float64, row []byte) (optionals uint32, atRest bool) {
 	atRest = true
+	t.readJump = 0
 	for _, g := range recordType.Groups {
 		present, groupAtRest := t.readGroup(g, slot, time, row)
 		atRest = atRest && groupAtRest
@@ -61,6 +62,7 @@ func (t *Timeline) readGroup(g *schema.Group, slot int, time float64, row []byte
 	}
 
 	current := &history.samples[id]
+	t.readJump = max(t.readJump, current.Jumped)
 	g.Dequantise(row, history.state(id))
 	isNewest := current.newer == noSample
 	switch {

@@ -31,6 +31,8 @@ type Timeline struct {
 	fades  *Fades         // nil except on a client
 	window store.Tick     // how far before the present the timeline can be read
 
+	// readJump is the tick of the last teleport in the states that [Timeline.Read] has just read.
+	readJump store.Tick
 	// These are scratch rows.
 	blendRow, unpredictedRow []byte
 }
@@ -42,6 +44,8 @@ type tableHistory struct {
 	identities groupHistory
 	// needsRedraw is the slots whose drawn rows may still change. The rest are at rest, and cost nothing to draw.
 	needsRedraw bitset.Set
+	// drawnJumps is, by slot, the tick of the last teleport that has been drawn. A late state can bring one from before the drawn time.
+	drawnJumps []store.Tick
 }
 
 // Identity says which record was in a table slot.

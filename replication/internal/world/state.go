@@ -118,7 +118,7 @@ func (s *State) startTimeline(options Options, memory *store.Memory) {
 		s.Timeline.AllocateDrawn(memory)
 	}
 	if options.HasPlayer && s.Schema.Attaches {
-		s.drawing.poses = hierarchy.NewDrawn(s.Tree, s.teleportedSinceLastFrame, memory)
+		s.drawing.poses = hierarchy.NewDrawn(s.Tree, s.Timeline.HasTeleportAhead, memory)
 	}
 	if s.IsMirror {
 		s.Timeline.MaxExtrapolation = max(0, options.MaxExtrapolation.Seconds()*float64(s.Schema.TickRate))

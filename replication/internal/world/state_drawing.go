@@ -12,7 +12,6 @@ import (
 type drawing struct {
 	correctionTime time.Duration
 	lastFrameAt    time.Duration
-	lastDrawTime   float64
 	// poses is nil unless the peer has drawn arrays, and the schema attaches records.
 	poses *hierarchy.Drawn
 }
@@ -32,7 +31,6 @@ func (s *State) FinishDrawing() {
 		s.drawing.poses.Update(s.FadeRemaining())
 	}
 	s.drawing.lastFrameAt = s.Now
-	s.drawing.lastDrawTime = s.DrawTime
 }
 
 // DrawnPose returns where the record in a drawn slot is to be drawn. Its type must have a transform.
@@ -44,17 +42,4 @@ func (s *State) DrawnPose(table *store.Table, slot int) hierarchy.Pose {
 		return s.Tree.WorldPose(table, slot)
 	}
 	return hierarchy.PoseIn(table.Type.Transform, table.DrawnRow(slot))
-}
-
-// teleportedSinceLastFrame reports whether this frame is the first to draw a record after a teleport.
-func (s *State) teleportedSinceLastFrame(table *store.Table, slot int) bool {
-	if table.Predicted.Has(slot) {
-		return table.Teleported.Has(slot)
-	}
-	lag := 0.0
-	if s.IsMirror {
-		lag = float64(table.Type.Lag)
-	}
-	_, span, _ := s.Timeline.StateAt(table.Type.Transform.Group, slot, store.Tick(max(0, s.DrawTime-lag)))
-	return float64(span.Jumped) > s.drawing.lastDrawTime-lag
 }

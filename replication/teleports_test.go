@@ -1,0 +1,113 @@
+package replication_test
+
+import (
+	"math"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/libnetcode/libnetcode/replication"
+)
+
+// In these tests a record walks along x, and only a teleport changes its y, by 20.
+
+// requireNoSweep fails in any later frame that draws a record part of the way through a teleport.
+func (h *harbour) requireNoSweep(id replication.RecordID) {
+	h.afterFrame = func() {
+		if drawn, err := h.client.DrawnTransform(id); err == nil {
+			require.InDelta(h.T, 0, math.Remainder(drawn.Position[1], 20), 0.01, "at %v", h.Now)
+		}
+	}
+}
+
+func (h *harbour) teleport(n *node, id replication.RecordID) {
+	n.piece(id).Position[1] += 20
+	require.NoError(h.T, n.Teleport(id))
+}
+
+// walk has both sides move a record at each tick in which they step it, and then do something more.
+func (h *harbour) walk(id replication.RecordID, then func(*node)) {
+	for _, n := range []*node{h.server, h.client} {
+		n.simulate = func(replication.Step) {
+			if table := n.Table(id.Type()); n.Data(id) != nil && table.Simulated[table.SlotOf[id.Index()]] != 0 {
+				n.piece(id).Position[0] += 0.01
+				then(n)
+			}
+		}
+	}
+}
+
+func (h *harbour) loseUpdates(during func()) {
+	h.server.tap.Muted = true
+	during()
+	h.play(150 * time.Millisecond)
+	h.server.tap.Muted = false
+}
+
+func TestATeleportIsACutWhateverElseHappensToTheRecord(t *testing.T) {
+	const near = 5 // where the crate is, so that it stays in scope
+	for name, play := range map[string]func(h *harbour){
+		"its update is lost, and it has a new parent": func(h *harbour) {
+			raft, crate := h.place(raftType, 0, 0, 0), h.place(cargoType, near, 0, 0)
+			h.play(time.Second)
+			h.requireNoSweep(crate)
+			h.loseUpdates(func() {
+				h.teleport(h.server, crate)
+				require.NoError(h.T, h.server.SetParent(crate, raft))
+			})
+		},
+		"its update is lost, and it then has a new key": func(h *harbour) {
+			crate := h.place(cargoType, near, 0, 0)
+			h.walk(crate, func(*node) {})
+			h.play(time.Second)
+			h.requireNoSweep(crate)
+			h.loseUpdates(func() { h.teleport(h.server, crate) })
+			require.NoError(h.T, h.server.SetKey(crate, 7))
+		},
+		"a correction leads the step to it": func(h *harbour) {
+			h.requireNoSweep(h.sailor)
+			h.walk(h.sailor, func(n *node) {
+				if at := n.piece(h.sailor).Position; at[0] > 3.035 && at[1] == 0 {
+					h.teleport(n, h.sailor)
+				}
+			})
+			h.play(500 * time.Millisecond)
+			h.server.piece(h.sailor).Position[0] = 3
+		},
+		"only the client has made it": func(h *harbour) {
+			h.requireNoSweep(h.sailor)
+			isDue := true
+			h.walk(h.sailor, func(n *node) {
+				if n == h.client && isDue {
+					h.teleport(n, h.sailor)
+					isDue = false
+				}
+			})
+		},
+		"its prediction then begins": func(h *harbour) {
+			other := h.place(sailorType, near, 0, 0)
+			h.play(time.Second)
+			h.requireNoSweep(other)
+			h.teleport(h.server, other)
+			require.NoError(h.T, h.server.SetOwner(other, h.client.ClientIndex()))
+		},
+		"its prediction then ends": func(h *harbour) {
+			h.requireNoSweep(h.sailor)
+			h.walk(h.sailor, func(n *node) {
+				if at := n.piece(h.sailor).Position; at[0] > 0.305 && at[1] == 0 {
+					h.teleport(n, h.sailor)
+				}
+				if n == h.server && n.piece(h.sailor).Position[1] != 0 {
+					require.NoError(h.T, n.SetOwner(h.sailor, replication.OwnerServer))
+				}
+			})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newHarbour(t, 1, harbourSchema, hundredMilliseconds)
+			play(h)
+			h.play(time.Second)
+		})
+	}
+}

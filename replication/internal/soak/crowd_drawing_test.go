@@ -68,10 +68,15 @@ func (c *crowd) checkScreen(n *node, last *screen) {
 	*last = now
 }
 
+// fadedIn returns the most that a correction fades in a frame, as a share of what is left.
+func fadedIn(frame time.Duration) float64 {
+	const correctionTime, leftAfterIt = 200 * time.Millisecond, 0.05
+	return 1 - math.Pow(leftAfterIt, 1.02*float64(max(0, frame))/float64(correctionTime))
+}
+
 // checkFade requires a picture that has fallen behind, while updates were late, to catch up gradually.
 func (c *crowd) checkFade(n *node, last, now *screen) {
-	const correctionTime, leftAfterIt = 200 * time.Millisecond, 0.05
-	faded := 1 - math.Pow(leftAfterIt, 1.02*float64(max(0, now.drawnAt-last.drawnAt))/float64(correctionTime))
+	faded := fadedIn(now.drawnAt - last.drawnAt)
 	behind := math.Abs(now.seen - last.beacon)
 	if math.Abs(last.seen-last.beacon) > 0.001 {
 		now.mostBehind = max(last.mostBehind, behind)
@@ -100,7 +105,7 @@ func (c *crowd) checkDrawnMovers(n *node, seen float64) {
 	table := n.session.Table(moverType)
 	for slot, id := range table.Drawn.IDs {
 		l := c.movers[id]
-		if l == nil || !l.isStraight(seen, longestGap) {
+		if l == nil || !l.isStraight(seen, longestGap) || !c.hasHadToHold(c.viewOf(n.stay), id, seen-float64(c.schema.TickRate())) {
 			continue
 		}
 		got, want := replication.DrawnRows[mover](table)[slot].Position, l.positionAt(seen)
@@ -185,17 +190,21 @@ func (c *crowd) checkRewoundMover(slot int, l *lifetime, at float64) {
 	}
 }
 
-// checkShot fires down through a place, and requires the mover that is there to be hit.
+// checkShot fires down through a place, and requires the mover that is there to be hit, unless it is the player's own or out of its scope.
 func (c *crowd) checkShot(slot int, id replication.RecordID, at [3]float32) {
+	view, secondAgo := c.viewOf(c.seats[slot]), c.tick-replication.Tick(c.schema.TickRate())
+	isOwn := int(c.server.session.Table(moverType).Owners[id.Index()]) == slot
+	mustMiss := isOwn || !c.mightHold(view, id, secondAgo, c.tick)
+	if !mustMiss && !c.hasHadToHold(view, id, float64(secondAgo)) {
+		return
+	}
 	origin := [3]float64{float64(at[0]), float64(at[1]), float64(at[2]) + 2*hitRadius}
 	hits := make([]replication.Hit, c.records)
 	count, err := c.server.session.Raycast(slot, &replication.Ray{Origin: origin, Direction: [3]float64{2: -1}, Length: 2 * hitRadius, RecordType: moverType}, hits)
 	c.must(err)
-	for _, hit := range hits[:count] {
-		if hit.Record == id && math.Abs(hit.Distance-hitRadius) < 0.01 {
-			c.counts["shots checked"]++
-			return
-		}
+	found := slices.IndexFunc(hits[:count], func(hit replication.Hit) bool { return hit.Record == id })
+	if (found < 0) != mustMiss || (found >= 0 && math.Abs(hits[found].Distance-hitRadius) >= 0.01) {
+		c.failf("slot %d's shot at %s, at %v, has hit %+v, and whether it must miss is %v", slot, name(id), at, hits[:count], mustMiss)
 	}
-	c.failf("slot %d's shot at %s, at %v, has hit %+v", slot, name(id), at, hits[:count])
+	c.counts["shots checked"+when(mustMiss, " that must miss")]++
 }

@@ -47,19 +47,19 @@ func newMotion(random *rand.Rand, movingShare float64) motion {
 	}
 }
 
-func (m *motion) schemaOfMover(capacity int) string {
+func (m *motion) schemaOfMover(capacity int, s moverInterest) string {
 	return fmt.Sprintf(`  Mover:
     capacity: %d
-    hitbox: {at: position, radius: %v}
+%v    hitbox: {at: position, radius: %v}
     fields:
       far: {type: dvec3%v}
       serial: {type: int}
-      position: {type: vec3%v, interpolated: true}
+      position: {type: vec3%v, interpolated: true%s}
       facing: {type: quat, bits: %d, interpolated: true}
       heading: {type: angle, bits: %d}
       ground: {type: vec2%v}
       fuel: {type: int, min: -100000, max: 100000}
-`, capacity, hitRadius, m.far, m.position, m.facingBits, m.headingBits, m.ground)
+`, capacity, s, hitRadius, m.far, m.position, when(s.radius > 0, ", spatial: true"), m.facingBits, m.headingBits, m.ground)
 }
 
 // gait is how a mover gets from waypoint to waypoint.

@@ -14,14 +14,17 @@ type crowd struct {
 	lobby
 	motion
 	crowdSize
+	moverInterest
 	hasPriorities bool // which decide the order in which a large view is sent
 
 	tick     replication.Tick // the server's last
 	ticksRun []float64        // which leaves out those that a stall has skipped
 	movers   map[replication.RecordID]*lifetime
 	moving   []*lifetime // and perhaps some that have ended
-	views    map[*stay]*crowdView
-	news     int32 // how many broadcasts have been sent
+	// hiddenSlots has the last mover in each table slot that has been hidden.
+	hiddenSlots []*lifetime
+	views       map[*stay]*crowdView
+	news        int32 // how many broadcasts have been sent
 	// isCalm is whether the network has been sound for long enough that each client has a state on both sides of its drawn time.
 	isCalm bool
 }
@@ -41,6 +44,7 @@ type lifetime struct {
 	level      uint64
 	born, died replication.Tick // the first tick that has it, and the first that does not, or 0
 	isOfLevel  bool             // whether it was created as its level began
+	isHidden   bool             // whether it is out of everyone's room
 }
 
 // crowdView is what has become of one connection.
@@ -50,19 +54,21 @@ type crowdView struct {
 	viewed  uint64  // the last level whose view is complete
 	owed    []int32 // the broadcasts that have yet to arrive
 	screen
+	scope
 }
 
 func playCrowd(tr *trial) {
 	// The sizes take turns, so that a few seeds have them all.
 	c := &crowd{crowdSize: crowdSizes[tr.seed%uint64(len(crowdSizes))], movers: map[replication.RecordID]*lifetime{}, views: map[*stay]*crowdView{}}
 	c.motion = newMotion(tr.Rand, c.active/float64(c.records))
+	c.moverInterest, c.hiddenSlots = newMoverInterest(tr.Rand, &c.motion, tr.uses("interest", serverNumber, 0.5)), make([]*lifetime, c.records+8)
 	tr.setting = fmt.Sprintf(`name: crowd
 tick_rate: %d
 input: {seen: {type: double}}
 channels: {news: {mode: reliable_ordered}}
 records:
 %s  Beacon: {singleton: true, fields: {time: {type: double, interpolated: true}}}
-`, pick(tr, 20, 30, 60), c.schemaOfMover(c.records+8))
+`, pick(tr, 20, 30, 60), c.schemaOfMover(c.records+8, c.moverInterest))
 	schema, err := replication.ParseSchema("crowd.yaml", []byte(tr.setting))
 	tr.must(err)
 	c.lobby = lobby{trial: tr, rules: c, schema: schema}
@@ -120,6 +126,9 @@ func (c *crowd) changeLevel() {
 	}
 	c.must(c.server.session.ChangeLevel("next"))
 	c.moving = nil
+	for _, view := range c.views {
+		view.readyAt = 0
+	}
 	c.populate()
 }
 
@@ -142,6 +151,7 @@ func (c *crowd) serve() {
 	if c.server.befalls("level", 10*time.Second) {
 		c.changeLevel()
 	}
+	before := c.tick
 	for step, ok := s.Tick(); ok; step, ok = s.Tick() {
 		c.tick = step.Tick - 1
 		c.checkRewinds()
@@ -157,12 +167,17 @@ func (c *crowd) serve() {
 				*replication.Row[mover](s, l.id) = l.at(float64(step.Tick))
 			}
 		}
+		c.moveCameras()
 	}
 	if c.injectingFaults && c.chance(0.1) {
 		c.broadcast()
 		c.checkRowCodec()
 	}
 	c.countSpreadWork()
+	if c.radius > 0 && c.tick != before {
+		c.followScopes()
+		c.afterSend = c.checkScopes
+	}
 }
 
 // broadcast sends a number to everyone, or to all but one.
@@ -202,6 +217,8 @@ func (c *crowd) handle(n *node, e *replication.Event) {
 		}
 		view.owed = view.owed[1:]
 		c.counts["broadcasts"]++
+	case replication.EventClientReady:
+		c.beginSight(e.ClientIndex)
 	case replication.EventViewComplete:
 		c.viewOf(n.stay).viewed = e.Level
 		c.checkFirstView(n, e.Level)
@@ -213,7 +230,11 @@ func (c *crowd) handle(n *node, e *replication.Event) {
 // checkFirstView requires a client whose view is complete to hold all that its level began with, and still has.
 func (c *crowd) checkFirstView(n *node, level uint64) {
 	for _, id := range c.server.session.Table(moverType).IDs {
-		if l := c.movers[id]; l != nil && l.isOfLevel && l.level == level && levelOf(n.session) == level && n.session.Data(id) == nil {
+		l := c.movers[id]
+		if l == nil || !l.isOfLevel || l.level != level || levelOf(n.session) != level {
+			continue
+		}
+		if view := c.viewOf(n.stay); c.hasHadToHold(view, id, float64(view.readyAt)) && n.session.Data(id) == nil {
 			c.failf("player %d's view is complete without %s", n.number, name(id))
 		}
 	}
@@ -233,6 +254,9 @@ func (c *crowd) checkRows(n *node, view *crowdView) {
 		if l == nil || l.level != levelOf(n.session) || now.tick < l.born || now.tick > cmp.Or(l.died, c.tick) || (id == before.id && now.tick < before.tick) {
 			c.failf("in level %d, player %d holds %s as of tick %d, after %+v: %+v", levelOf(n.session), n.number, name(id), now.tick, *before, l)
 		}
+		if !c.mightHold(view, id, now.tick, now.tick) {
+			c.failf("player %d holds %s as of tick %d, and might only in %+v", n.number, name(id), now.tick, view.spells[id])
+		}
 		*before = now
 		want := l.at(float64(min(now.tick, l.died-1))) // a record's last state comes with the tick that lacks it
 		if field := c.wrongField(&rows[slot], &want); field != "" {
@@ -243,23 +267,31 @@ func (c *crowd) checkRows(n *node, view *crowdView) {
 }
 
 func (c *crowd) lack(n *node) string {
-	view, held := c.viewOf(n.stay), 0
-	table := n.session.Table(moverType)
+	view, table := c.viewOf(n.stay), n.session.Table(moverType)
+	lately := c.tick - min(c.tick, replication.Tick(3*c.schema.TickRate()))
+	isLive := make([]bool, len(table.IDs))
 	for slot, id := range table.IDs {
 		if id == 0 {
 			continue
 		}
-		held++
-		l := c.movers[id]
-		if l.died != 0 {
+		isLive[id.Index()] = table.Frozen[slot] == 0
+		switch l := c.movers[id]; {
+		case l.died != 0:
 			return "holds " + name(id) + ", which does not exist"
-		}
-		if l.mustBeChanging() && c.tick-table.Ticks[slot] > replication.Tick(3*c.schema.TickRate()) {
+		case table.Frozen[slot] != 0:
+			c.counts["frozen movers"]++
+		case !c.mightHold(view, id, lately, c.tick):
+			return "holds " + name(id) + ", which is out of its scope"
+		case l.mustBeChanging() && table.Ticks[slot] < lately:
 			return fmt.Sprintf("has had no news of %s since tick %d", name(id), table.Ticks[slot])
+		}
+	}
+	for slot, id := range c.server.session.Table(moverType).IDs {
+		if id != 0 && !isLive[slot] && c.hasHadToHold(view, id, float64(lately)) {
+			return "lacks " + name(id)
 		}
 	}
 	return cmp.Or(
 		when(view.viewed != levelOf(c.server.session), "has not been told that its view is complete"),
-		when(held != c.records, fmt.Sprintf("holds %d of %d records", held, c.records)),
 		when(len(view.owed) > 0, fmt.Sprint("is owed the broadcasts ", view.owed)))
 }

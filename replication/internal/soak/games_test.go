@@ -35,7 +35,12 @@ var gameKinds = []gameKind{
 		"rows checked", "broadcasts", "joins", "joins over IPv6", "joins by 1.02", "joins over IPv6 by 1.02", "jobs of workers",
 		"joins put off for a frame", "views put off for a frame", "first views checked", "first views checked in a later level",
 		"frames of smooth motion", "frames of catching up", "drawn movers checked", "rewinds to what was seen", "rewound movers checked", "shots checked",
-		"rows encoded alone, as deltas",
+		"rows encoded alone, as deltas", "scopes checked", "scopes of an army", "movers that left a scope", "frozen movers", "incidents: hiding",
+		"shots checked that must miss", "joins after the wall clock was set back", "incidents: spent-token", "incidents: old-token",
+	}},
+	{"regatta", playRegatta, 4, []string{
+		"cuts of a boat", "cuts of a sailor", "cuts of a predicted sailor", "cuts of a crate", "corrections", "new parents of a crate",
+		"new parents of a predicted sailor", "frames in which a boat fades", "frames in which a crate fades", "frames in which a predicted sailor fades",
 	}},
 	{"lockstep", playLockstep, 6, []string{"turns checked", "worlds fetched", "desyncs reported", "incidents: load", "incidents: level"}},
 }

@@ -2,7 +2,6 @@ package soak
 
 import (
 	"cmp"
-	"encoding/binary"
 	"fmt"
 	"net/netip"
 	"time"
@@ -23,6 +22,10 @@ type lobby struct {
 	clients []*node
 	stays   []*stay // by the number in each one's token
 	seats   []*stay // by slot
+	// afterSend, if a game sets it in a frame, is called once that frame has sent.
+	afterSend func()
+	// hasSteppedBack is whether the wall clock has ever gone back by longer than the lobby waits for a client.
+	hasSteppedBack bool
 }
 
 type lobbyRules interface {
@@ -43,7 +46,8 @@ type node struct {
 	version  netcode.Version
 	cutUntil time.Duration
 
-	stay *stay // nil on the server, and between a disconnection and the next attempt
+	stay  *stay   // nil on the server, and between a disconnection and the next attempt
+	spent *ticket // the last that has admitted it
 	// It dials, or says that it has loaded a level, at readyAt.
 	readyAt time.Duration
 	loading uint64
@@ -51,6 +55,7 @@ type node struct {
 
 // stay is one token, and the connection that it admits.
 type stay struct {
+	ticket
 	client      *node
 	slot        int
 	isConnected bool // as far as the client knows
@@ -174,6 +179,10 @@ func (n *node) frame() {
 		n.rules.play(n)
 	}
 	n.session.Send()
+	if n.afterSend != nil {
+		n.afterSend()
+		n.afterSend = nil
+	}
 	if n.isServer() {
 		n.disturb()
 	} else {
@@ -193,6 +202,7 @@ func (n *node) handle(e *replication.Event) {
 	case replication.EventClientJoined:
 		info, _ := n.session.Client(e.ClientIndex)
 		s := n.stays[visitOf(&info.UserData)]
+		n.admit(s)
 		s.slot, n.seats[e.ClientIndex] = e.ClientIndex, s
 	case replication.EventClientLeft:
 		n.checkEnding(e)
@@ -216,6 +226,8 @@ func (n *node) disturb() {
 	switch {
 	case n.befalls("conditions", 4*time.Second):
 		n.SetConditions(n.randomConditions())
+	case n.befalls("wall-clock-step", 20*time.Second):
+		n.stepWallClock()
 	case n.befalls("kick-all", 40*time.Second):
 		for slot := range n.seats {
 			n.allow(n.session.Kick(slot, 1, "out"), replication.ErrNoClient)
@@ -233,13 +245,4 @@ func (n *node) comeAndGo() {
 	case n.befalls("disconnect", 60*time.Second):
 		n.must(n.session.Disconnect())
 	}
-}
-
-func (n *node) dial() {
-	token := n.Token(clientIDOf(n.number), n.address)
-	token.Version, token.Timeout = n.version, pick(n, 3*time.Second, 5*time.Second)
-	binary.LittleEndian.PutUint32(token.UserData[:], uint32(len(n.stays)))
-	n.stay = &stay{client: n}
-	n.stays = append(n.stays, n.stay)
-	n.must(n.session.Connect(n.Mint(token)))
 }

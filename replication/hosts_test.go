@@ -2,6 +2,7 @@ package replication_test
 
 import (
 	"errors"
+	"net/netip"
 	"slices"
 	"testing"
 	"time"
@@ -400,6 +401,21 @@ records:
 	}
 	tick, _ := g.clients[2].Hash(0)
 	require.Greater(t, tick, g.clients[1].saw(replication.EventHostChanged)[1].Tick+50)
+}
+
+func TestASuccessorKeepsItsOwnUserData(t *testing.T) {
+	g := newGame(t, 1, bodySchema)
+	successor := g.newClient(g.schema)
+	token := g.Token(1, netip.MustParseAddrPort(serverAddress))
+	token.UserData[0] = 7
+	require.NoError(t, successor.Connect(g.Mint(token)))
+	g.run(time.Second)
+	require.NoError(t, g.server.AddSuccessor(0, ""))
+	g.run(time.Second)
+	require.NoError(t, g.server.Shutdown(0, "", time.Second))
+	g.await(successor, replication.EventHostChanged)
+	info, _ := successor.Client(0)
+	require.Equal(t, token.UserData, info.UserData)
 }
 
 func TestOnlyAPlayerWhoCanHostIsASuccessor(t *testing.T) {

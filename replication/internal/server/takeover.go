@@ -71,6 +71,7 @@ func (s *Server) seatPlayers(promotion *migration.Promotion, toServer *message.E
 	for _, entry := range promotion.Checkpoint.Players {
 		if entry.ID == promotion.Self.ID {
 			s.seatLocalPlayer(toServer)
+			s.localPlayer().UserData = entry.UserData
 		} else {
 			revision := s.revision(entry.Revision).schema
 			p := s.addPlayer(&roster.Player{ClientInfo: entry.ClientInfo}, revision, true)

@@ -238,6 +238,45 @@ messages: {Explode: {channel: events, from: server, fields: {power: {type: int}}
 	}
 }
 
+func TestInLockstepAClientGetsNoMessageToARecordThatItNeverHad(t *testing.T) {
+	for _, ending := range []string{"it goes on", "it leaves"} {
+		g := newGame(t, 1, `
+name: mines
+tick_rate: 50
+lockstep: true
+input: {walk: {type: bool}}
+records: {Mine: {capacity: 1, fields: {fuse: {type: int}}}}
+channels: {events: {mode: reliable_ordered}}
+messages: {Explode: {channel: events, from: server, fields: {power: {type: int}}}}
+`)
+		g.SetConditions(wan)
+		client := g.join()
+		empty, err := g.server.Save()
+		require.NoError(t, err)
+		id := g.create(0, replication.OwnerServer)
+		mined, err := g.server.Save()
+		require.NoError(t, err)
+		require.NoError(t, g.server.Load(empty))
+		g.run(time.Second)
+
+		client.events, client.frozen = nil, true
+		require.NoError(t, g.server.Load(mined))
+		g.run(2 * frameTime)
+		g.tell(0, id, 0)
+		g.run(2 * frameTime)
+		require.NoError(t, g.server.Load(empty))
+		g.run(10 * frameTime)
+		client.frozen = false
+		if ending == "it leaves" {
+			client.Receive(g.Now)
+			require.NoError(t, client.Disconnect())
+		}
+		g.run(time.Second)
+		require.Empty(t, client.saw(replication.EventRecordCreated), ending)
+		require.Empty(t, client.saw(replication.EventMessage), ending)
+	}
+}
+
 func TestInLockstepAMessageComesBeforeItsRecordIsDestroyed(t *testing.T) {
 	for _, channelMode := range []string{"reliable_ordered", "reliable_unordered", "reliable_sequenced"} {
 		t.Run(channelMode, func(t *testing.T) {

@@ -124,7 +124,17 @@ func (e *Endpoint) ReleaseHeld() error {
 
 // releaseAllHeld handles every held message, when the connection ends.
 func (e *Endpoint) releaseAllHeld() {
-	e.retryHeld(func(*channel.Received) channel.Readiness { return channel.Ready })
+	e.retryHeld(e.nowOrNever)
+}
+
+// nowOrNever is the readiness of a message that cannot wait for its state. A client drops it if it lacks the record altogether.
+func (e *Endpoint) nowOrNever(received *channel.Received) channel.Readiness {
+	unstamped := received.Envelope
+	unstamped.Stamp = 0
+	if received.Record == 0 || e.isOnServer() || e.handler.HasState(received.Inbox.Channel, unstamped) == channel.Ready {
+		return channel.Ready
+	}
+	return channel.Unwanted
 }
 
 // Reached reports whether every message up to a mark has arrived. It implements snapshot.Messages.
@@ -165,8 +175,11 @@ func (e *Endpoint) FlushInOrder(record store.ID) {
 		isBehind := func(later channel.Received) bool {
 			return later.Record == record && orderOf(&later) == orderOf(received)
 		}
-		if received.Record == record || ((mode.Ordered() || mode.Sequenced()) && slices.ContainsFunc(rest, isBehind)) {
+		switch {
+		case received.Record == record:
 			return channel.Ready
+		case (mode.Ordered() || mode.Sequenced()) && slices.ContainsFunc(rest, isBehind):
+			return e.nowOrNever(received)
 		}
 		return e.readiness(received)
 	})

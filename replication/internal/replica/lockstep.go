@@ -208,10 +208,16 @@ func (l *Lockstep) Captured() *store.World { return l.records.Store }
 
 // HasState implements [Replica]. A message's stamp is the tick in which the server sent it.
 func (l *Lockstep) HasState(_ *schema.Channel, e channel.Envelope) channel.Readiness {
-	if l.records.Store.Tick < store.Tick(e.Stamp) {
+	table, _ := l.state.Tables.Find(e.Record)
+	switch {
+	case l.records.Store.Tick < store.Tick(e.Stamp):
+		return channel.Waiting
+	case table != nil:
+		return channel.Ready
+	case l.awaited != 0: // a wrong step may have lost the record, and the world state will tell
 		return channel.Waiting
 	}
-	return channel.Ready
+	return channel.Unwanted // its whole life was in ticks that a world state has passed over
 }
 
 // LastHashCheck implements [Replica].

@@ -42,5 +42,12 @@ var gameKinds = []gameKind{
 		"cuts of a boat", "cuts of a sailor", "cuts of a predicted sailor", "cuts of a crate", "corrections", "new parents of a crate",
 		"new parents of a predicted sailor", "frames in which a boat fades", "frames in which a crate fades", "frames in which a predicted sailor fades",
 	}},
-	{"lockstep", playLockstep, 6, []string{"turns checked", "worlds fetched", "desyncs reported", "incidents: load", "incidents: level"}},
+	{"estate", playEstate, 6, []string{
+		"saves loaded", "saves loaded under the patch", "records unparked", "rows of an old client", "rows of an old client, of placed records",
+		"incidents: upgrade", "incidents: level",
+	}},
+	{"lockstep", playLockstep, 6, []string{
+		"turns checked", "worlds fetched", "desyncs reported", "incidents: load", "incidents: level", "incidents: parking", "attachments in lockstep",
+		"messages in lockstep", "messages in lockstep, to a record", "hosts in lockstep that handed over", "hosts in lockstep that were lost",
+	}},
 }

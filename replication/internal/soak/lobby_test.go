@@ -22,6 +22,10 @@ type lobby struct {
 	clients []*node
 	stays   []*stay // by the number in each one's token
 	seats   []*stay // by slot
+	// isOnOneNetwork gives every client the same version of IP, so that they can reach each other.
+	isOnOneNetwork bool
+	// formerHost is the server that is handing over or has crashed, until a while after another has taken over.
+	formerHost *node
 	// afterSend, if a game sets it in a frame, is called once that frame has sent.
 	afterSend func()
 	// hasSteppedBack is whether the wall clock has ever gone back by longer than the lobby waits for a client.
@@ -40,11 +44,12 @@ type lobbyRules interface {
 type node struct {
 	*lobby
 	computer
-	session  *replication.Session
-	config   replication.Config
-	address  netip.AddrPort
-	version  netcode.Version
-	cutUntil time.Duration
+	session    *replication.Session
+	config     replication.Config
+	address    netip.AddrPort
+	version    netcode.Version
+	cutUntil   time.Duration
+	hasCrashed bool
 
 	stay  *stay   // nil on the server, and between a disconnection and the next attempt
 	spent *ticket // the last that has admitted it
@@ -100,25 +105,47 @@ func (l *lobby) open(config replication.Config, clients int) {
 			continue
 		}
 		dialled := pick(l, lobbyAddresses[:]...)
-		own := netip.AddrPortFrom(dialled.Addr().Next(), uint16(1000+index))
-		n := l.newNode(index, replication.Config{Mode: replication.ModeClient, InputDelay: pick(l, 0, 0, 2)}, own)
-		n.address, n.version = dialled, pick(l, netcode.Version102, netcode.Version103, netcode.Version103)
+		if l.isOnOneNetwork && len(l.clients) > 0 {
+			dialled = l.clients[0].address
+		}
+		n := l.newClient(index, netip.AddrPortFrom(dialled.Addr().Next(), uint16(1000+index)))
+		n.address = dialled
 		l.clients = append(l.clients, n)
 	}
 }
 
+func (l *lobby) newClient(number int, own netip.AddrPort) *node {
+	n := l.newNode(number, replication.Config{Mode: replication.ModeClient, InputDelay: pick(l, 0, 0, 2)}, own)
+	n.version = pick(l, netcode.Version102, netcode.Version103, netcode.Version103)
+	return n
+}
+
 func (l *lobby) newNode(number int, config replication.Config, addresses ...netip.AddrPort) *node {
 	n := &node{lobby: l, computer: l.newComputer(number, l.schema.TickRate()), config: config}
+	n.due = l.Now
 	n.config.Environment, n.config.Congestion = l.Environment(), replication.Congestion(l.IntN(2))
 	for _, address := range addresses {
 		endpoint, err := l.Network.Open(address)
 		l.must(err)
 		n.config.Transports = append(n.config.Transports, &lobbyPort{endpoint, n})
 	}
-	var err error
-	n.session, err = replication.NewSession(l.schema, &n.config, n.clockAt(l.Now))
-	l.must(err)
+	n.boot(l.schema)
 	return n
+}
+
+// boot gives a node a new session, and drops any that it had without a word to its peers.
+func (n *node) boot(schema *replication.Schema) {
+	var err error
+	n.session, err = replication.NewSession(schema, &n.config, n.clockAt(n.Now))
+	n.must(err)
+}
+
+func (l *lobby) restartServer(schema *replication.Schema) {
+	l.server.boot(schema)
+	clear(l.seats)
+	for _, s := range l.stays {
+		s.isForgotten = true
+	}
 }
 
 // playRound is a spell of faults, and then a quiet spell in which every client must converge.
@@ -143,6 +170,9 @@ func (l *lobby) settle() {
 }
 
 func (n *node) lack() string {
+	if n.isServer() {
+		return ""
+	}
 	lack := "is not in the game"
 	if n.isPlaying() && n.seats[n.stay.slot] == n.stay {
 		lack = n.rules.lack(n)
@@ -153,6 +183,9 @@ func (n *node) lack() string {
 func (l *lobby) run(span time.Duration) {
 	for end := l.Now + span; l.Now < end; {
 		next := l.server
+		if l.formerHost != nil && l.formerHost.due < next.due {
+			next = l.formerHost
+		}
 		for _, n := range l.clients {
 			if n.due < next.due {
 				next = n
@@ -169,7 +202,14 @@ func (n *node) befalls(name string, mean time.Duration) bool { return n.suffers(
 
 func (n *node) frame() {
 	n.beginFrame(n.trial)
+	if n.hasCrashed {
+		return
+	}
 	n.session.Receive(n.clockAt(n.Now))
+	if n == n.formerHost && !n.isServer() { // it may have yet to tell a client that it has gone
+		n.session.Send()
+		return
+	}
 	n.poll()
 	if n.loading != 0 && n.Now >= n.readyAt {
 		n.allow(n.session.Ready(n.loading), netcode.ErrNotConnected)
@@ -202,10 +242,16 @@ func (n *node) handle(e *replication.Event) {
 	case replication.EventClientJoined:
 		info, _ := n.session.Client(e.ClientIndex)
 		s := n.stays[visitOf(&info.UserData)]
-		n.admit(s)
+		if n.formerHost == nil {
+			n.admit(s)
+		}
 		s.slot, n.seats[e.ClientIndex] = e.ClientIndex, s
+	case replication.EventHostChanged:
+		n.followHost(e)
 	case replication.EventClientLeft:
-		n.checkEnding(e)
+		if n.formerHost == nil {
+			n.checkEnding(e)
+		}
 		n.seats[e.ClientIndex] = nil
 	case replication.EventConnected:
 		n.stay.isConnected = true
@@ -215,7 +261,7 @@ func (n *node) handle(e *replication.Event) {
 		n.stay, n.loading = nil, 0
 		n.readyAt = n.Now + pick(n, 0, 0, n.span(0, time.Second))
 	case replication.EventLevelStarted:
-		if !n.isServer() {
+		if n.stay != nil {
 			n.loading, n.readyAt = e.Level, n.Now+pick(n, 0, n.span(0, time.Second))
 		}
 	}
@@ -230,7 +276,9 @@ func (n *node) disturb() {
 		n.stepWallClock()
 	case n.befalls("kick-all", 40*time.Second):
 		for slot := range n.seats {
-			n.allow(n.session.Kick(slot, 1, "out"), replication.ErrNoClient)
+			if slot != n.session.ClientIndex() {
+				n.allow(n.session.Kick(slot, 1, "out"), replication.ErrNoClient)
+			}
 		}
 	}
 }
@@ -240,6 +288,8 @@ func (n *node) comeAndGo() {
 	case n.stay == nil && n.Now >= n.readyAt:
 		n.dial()
 	case n.stay == nil:
+	case n.stay.isConnected && n.stay.token == nil: // a spent token has admitted it after all, to an earlier stay
+		n.must(n.session.Disconnect())
 	case n.befalls("cut", 40*time.Second):
 		n.cutUntil = n.Now + n.span(0, pick(n, time.Second, 8*time.Second))
 	case n.befalls("disconnect", 60*time.Second):

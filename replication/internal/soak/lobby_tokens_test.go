@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"time"
 
+	"github.com/libnetcode/libnetcode/internal/simtest"
 	"github.com/libnetcode/libnetcode/netcode"
 )
 
@@ -16,6 +17,8 @@ type ticket struct {
 	expires time.Time
 	// wasValid is whether the wall clock has been short of the expiry at any time since the token was minted.
 	wasValid, isSpent bool
+	// A server that has restarted has forgotten the token, and goes by its age. That fails if the wall clock has gone back since it was minted.
+	isForgotten, seemsNewer bool
 }
 
 func (l *lobby) wallClock() time.Time { return l.Date.Add(l.Now) }
@@ -26,6 +29,7 @@ func (l *lobby) stepWallClock() {
 	l.hasSteppedBack = l.hasSteppedBack || step < -settleLimit
 	for _, s := range l.stays {
 		s.wasValid = s.wasValid || l.wallClock().Before(s.expires)
+		s.seemsNewer = s.seemsNewer || step < 0
 	}
 }
 
@@ -40,7 +44,7 @@ func (n *node) dial() {
 	if n.injectingFaults && n.happens("old-token", n.number, 0.1) {
 		minted = minted.Add(-n.span(0, 2*netcode.DefaultTokenLifetime))
 	}
-	token := netcode.NewToken(n.server.config.ProtocolID, clientIDOf(n.number), minted, n.address)
+	token := netcode.NewToken(simtest.ProtocolID, clientIDOf(n.number), minted, n.address)
 	token.Version, token.Timeout = n.version, pick(n, 3*time.Second, 5*time.Second)
 	binary.LittleEndian.PutUint32(token.UserData[:], uint32(len(n.stays)))
 	n.stay.ticket = ticket{token: n.Mint(token), expires: token.Expires, wasValid: n.wallClock().Before(token.Expires)}
@@ -50,10 +54,11 @@ func (n *node) dial() {
 
 // admit requires a token to admit one connection, and none once it has expired.
 func (l *lobby) admit(s *stay) {
-	if s.isSpent || !s.wasValid {
+	if (s.isSpent && !(s.isForgotten && s.seemsNewer)) || !s.wasValid {
 		l.failf("player %d is admitted at %v by a token that expires at %v, and is spent: %v", s.client.number, l.wallClock(), s.expires, s.isSpent)
 	}
 	s.isSpent, s.client.spent = true, &s.ticket
+	s.isForgotten = false
 	if l.hasSteppedBack {
 		l.counts["joins after the wall clock was set back"]++
 	}

@@ -33,9 +33,13 @@ type crowdSize struct {
 	players, records int
 	// active is about how many of the records move.
 	active float64
+	// interest is the share of its games in which the movers have a radius. The model of that costs most in the largest.
+	interest float64
 }
 
-var crowdSizes = []crowdSize{{2, 12, 12}, {3, 12, 12}, {4, 150, 100}, {2, 1300, 1200}, {30, 300, 10}, {2, 9000, 20}, {16, 4500, 5}}
+var crowdSizes = []crowdSize{
+	{2, 12, 12, 0.1}, {3, 12, 12, 1}, {4, 150, 100, 0.6}, {2, 1300, 1200, 0.5}, {30, 300, 10, 0.5}, {2, 9000, 20, 0.4}, {16, 4500, 5, 0.15},
+}
 
 // lifetime is a mover's route, and when it exists.
 type lifetime struct {
@@ -61,7 +65,7 @@ func playCrowd(tr *trial) {
 	// The sizes take turns, so that a few seeds have them all.
 	c := &crowd{crowdSize: crowdSizes[tr.seed%uint64(len(crowdSizes))], movers: map[replication.RecordID]*lifetime{}, views: map[*stay]*crowdView{}}
 	c.motion = newMotion(tr.Rand, c.active/float64(c.records))
-	c.moverInterest, c.hiddenSlots = newMoverInterest(tr.Rand, &c.motion, tr.uses("interest", serverNumber, 0.5)), make([]*lifetime, c.records+8)
+	c.moverInterest, c.hiddenSlots = newMoverInterest(tr.Rand, &c.motion, tr.uses("interest", serverNumber, c.interest)), make([]*lifetime, c.records+8)
 	tr.setting = fmt.Sprintf(`name: crowd
 tick_rate: %d
 input: {seen: {type: double}}

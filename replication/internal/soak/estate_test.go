@@ -58,7 +58,8 @@ func newAsset(recordType int, key uint64, player int) *asset {
 
 // placedIn returns what a level's files have, which is the same for every peer.
 func (e *estate) placedIn(level int) (assets []*asset) {
-	k, revision, random := e.kinds[0], level%2, rand.New(rand.NewPCG(e.seed, uint64(level)))
+	k, revision := e.kinds[0], level%2
+	random := rand.New(rand.NewPCG(e.seed, uint64(level)))
 	for i := 0; k.isPlaced && i < k.capacities[oldRevision]*2/3; i++ {
 		a := newAsset(0, uint64(level<<32+i+1), serverNumber)
 		for _, leaf := range k.described[revision].Leaves {
@@ -109,9 +110,9 @@ func (e *estate) restart() {
 }
 
 func (e *estate) handle(n *node, event *replication.Event) {
-	switch player := int(event.ClientID) - firstClientID; event.Kind {
+	switch event.Kind {
 	case replication.EventClientReady, replication.EventClientLeft:
-		e.isReady[player] = event.Kind == replication.EventClientReady
+		e.isReady[event.ClientID-firstClientID] = event.Kind == replication.EventClientReady
 	case replication.EventLevelStarted:
 		if level, err := strconv.Atoi(event.Text); !n.isServer() && err == nil && event.Level == levelOf(n.session) {
 			e.place(n, level)
@@ -202,7 +203,8 @@ func (e *estate) forgetUnsent(a *asset, revision int) {
 }
 
 func (e *estate) create(recordType int) {
-	k, player, owner := e.kinds[recordType], serverNumber, replication.OwnerServer
+	k := e.kinds[recordType]
+	player, owner := serverNumber, replication.OwnerServer
 	if k.parks {
 		player = pick(e, e.clients...).number
 		owner = e.slotOf(player)
@@ -231,7 +233,8 @@ func (e *estate) rowOf(a *asset, revision int) []byte {
 
 // differenceIn returns a way in which a peer's record is not an asset, or nothing.
 func (e *estate) differenceIn(n *node, a *asset, id replication.RecordID) string {
-	k, revision, table := e.kinds[a.recordType], e.revisions[n], n.session.Table(a.recordType)
+	k, revision := e.kinds[a.recordType], e.revisions[n]
+	table := n.session.Table(a.recordType)
 	for i, group := range k.described[revision].Optionals {
 		if isPresent := table.Present[table.SlotOf[id.Index()]]>>i&1 != 0; isPresent != a.optionals[group] {
 			return fmt.Sprintf("has %s with the group %s: %v", name(id), group, isPresent)

@@ -54,7 +54,8 @@ func (n *node) dial() {
 
 // admit requires a token to admit one connection, and none once it has expired.
 func (l *lobby) admit(s *stay) {
-	if (s.isSpent && !(s.isForgotten && s.seemsNewer)) || !s.wasValid {
+	mayBeReused := s.isForgotten && s.seemsNewer
+	if (s.isSpent && !mayBeReused) || !s.wasValid {
 		l.failf("player %d is admitted at %v by a token that expires at %v, and is spent: %v", s.client.number, l.wallClock(), s.expires, s.isSpent)
 	}
 	s.isSpent, s.client.spent = true, &s.ticket

@@ -131,7 +131,8 @@ func (g *lockstep) handle(n *node, e *replication.Event) {
 	if n.stay == nil || n.isServer() {
 		return
 	}
-	switch a := g.armyOf(n.stay); e.Kind {
+	a := g.armyOf(n.stay)
+	switch e.Kind {
 	case replication.EventDesync:
 		if !a.mayDesync {
 			g.failf("player %d is told of a desync in tick %d, at %s %s", n.number, e.Tick, name(e.Record), e.Text)

@@ -127,7 +127,8 @@ func (r *regatta) moveToLane(s *replication.Session, id replication.RecordID, la
 func laneAt(y float64) int { return int(math.Round(y / laneWidth)) }
 
 func (r *regatta) handle(n *node, e *replication.Event) {
-	switch s := n.session; e.Kind {
+	s := n.session
+	switch e.Kind {
 	case replication.EventClientReady:
 		if s.OwnedBy(sailorType, e.ClientIndex) != 0 {
 			return
@@ -182,7 +183,8 @@ func (r *regatta) meddle() {
 	sailors, crates := s.Table(sailorType), s.Table(crateType)
 	parents := append([]replication.RecordID{0}, r.boats[:ferries]...)
 	for slot, id := range sailors.IDs {
-		switch row := &replication.Rows[sailor](sailors)[slot]; {
+		row := &replication.Rows[sailor](sailors)[slot]
+		switch {
 		case id == 0 || sailors.Owners[slot] == replication.OwnerServer:
 		case r.server.befalls("shove", 2*time.Second):
 			row.Position[2] += 20 * (r.Float64() - 0.5)
@@ -226,7 +228,8 @@ func (r *regatta) stepSailors(s *replication.Session, tick replication.Tick) {
 		if fields, _ := s.Input(int(table.Owners[slot])); fields != nil {
 			in = *replication.As[helm](fields)
 		}
-		if ferry := r.boats[tick%ferries]; in.Board && row.Base != 0 {
+		ferry := r.boats[tick%ferries]
+		if in.Board && row.Base != 0 {
 			r.must(s.SetParent(id, 0))
 		} else if in.Board && s.Data(ferry) != nil {
 			r.must(s.SetParent(id, ferry))

@@ -316,13 +316,6 @@ func (k *kind) withoutListTails(row []byte) []byte {
 func (k *kind) trimmed(row []byte) []byte {
 	row = k.withoutListTails(row)
 	k.snap(row)
-	for i := range k.Leaves {
-		if leaf := &k.Leaves[i]; k.classes[leaf.Field].written && leaf.Type.Name == "vec2" { // a server blends an owner's writes
-			for axis, x := range replication.As[[2]float32](valueOf(leaf, row)) {
-				replication.As[[2]float32](valueOf(leaf, row))[axis] = float32(int(math.RoundToEven(4*float64(x)))) / 4
-			}
-		}
-	}
 	return row
 }
 

@@ -119,6 +119,13 @@ func roundedTurn(angle float32) int { return int(math.Round(float64(angle)+fullT
 
 // snap rounds a row's position, its rotation and its fine values as the wire does.
 func (k *kind) snap(row []byte) {
+	for i := range k.Leaves {
+		if leaf := &k.Leaves[i]; k.classes[leaf.Field].written && leaf.Type.Name == "vec2" && leaf != k.place { // a server blends an owner's writes, and a client that predicts gets those exactly
+			for axis, x := range replication.As[[2]float32](valueOf(leaf, row)) {
+				replication.As[[2]float32](valueOf(leaf, row))[axis] = float32(int(math.RoundToEven(4*float64(x)))) / 4
+			}
+		}
+	}
 	for _, leaf := range k.fine {
 		value := replication.As[[3]float64](valueOf(leaf, row))
 		for i, x := range value {
@@ -138,10 +145,8 @@ func (k *kind) snap(row []byte) {
 }
 
 func (k *kind) snapped(row []byte) []byte {
-	if k.place != nil || k.fine != nil {
-		row = bytes.Clone(row)
-		k.snap(row)
-	}
+	row = bytes.Clone(row)
+	k.snap(row)
 	return row
 }
 

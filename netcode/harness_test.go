@@ -25,6 +25,7 @@ type world struct {
 type server struct {
 	*netcode.Server
 	tap     *simtest.Tap
+	taps    []netcode.Transport // all of them, of which tap is the first
 	address netip.AddrPort
 	events  []netcode.ServerEvent
 }
@@ -66,7 +67,7 @@ func (w *world) server(slots int, addresses ...string) *server {
 	}, w.Now)
 	require.NoError(w.T, err)
 	require.NoError(w.T, s.Start(slots))
-	w.servers = append(w.servers, &server{Server: s, tap: tap, address: tap.Address()})
+	w.servers = append(w.servers, &server{Server: s, tap: tap, taps: transports, address: tap.Address()})
 	return w.servers[len(w.servers)-1]
 }
 

@@ -185,6 +185,12 @@ func TestAnyDataDecodesToAValidRowOrFails(t *testing.T) {
 
 func FuzzDecodeStruct(f *testing.F) {
 	structs := everyStruct(f)
-	f.Add(uint8(0), []byte{3, 2, 1})
+	probe := slices.Clone(structs[0].Default)
+	stirProbe(rand.New(rand.NewPCG(1, 2)), probe)
+	f.Add(uint8(0), encodeAll(f, structs[0], probe, nil))
+	for i, s := range structs {
+		f.Add(uint8(i), encodeAll(f, s, s.Default, nil))
+		f.Add(uint8(i), encodeAll(f, s, s.Default, s.Default))
+	}
 	f.Fuzz(func(t *testing.T, which uint8, data []byte) { checkAnyData(t, structs[int(which)%len(structs)], data) })
 }

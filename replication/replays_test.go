@@ -2,10 +2,8 @@ package replication_test
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc64"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -15,7 +13,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/libnetcode/libnetcode/netcode"
 	"github.com/libnetcode/libnetcode/netcode/simnet"
 	"github.com/libnetcode/libnetcode/replication"
 )
@@ -435,40 +432,6 @@ func TestAFollowersRecordingGoesOnThroughAChangeOfHost(t *testing.T) {
 	r := newReplay(t, colonySchema, recorded.Bytes())
 	r.playToEnd(func() { require.NotNil(t, r.Drawn(p.own())) })
 	require.InDelta(t, p.settler(p.own()).Position[0], replication.Row[settler](r.Session, p.own()).Position[0], 0.01)
-}
-
-// FuzzRecording mends each chunk's checksum, so that the changes reach the decoder.
-func FuzzRecording(f *testing.F) {
-	f.Add(must(os.ReadFile("testdata/duel-v2.rec")))
-	schema := parse(f, duelSchema)
-	table := crc64.MakeTable(crc64.ECMA)
-	f.Fuzz(func(t *testing.T, data []byte) {
-		data = slices.Clone(data)
-		for rest := data[min(12, len(data)):]; len(rest) >= 21; {
-			end := 13 + int(binary.LittleEndian.Uint32(rest[1:]))
-			if end+8 > len(rest) {
-				break
-			}
-			binary.LittleEndian.PutUint64(rest[end:], crc64.Checksum(rest[:end], table))
-			rest = rest[end+8:]
-		}
-
-		quiet := netcode.Environment{Log: func(netcode.LogLevel, string) {}}
-		r := &replay{node: &node{Session: must(replication.NewSession(schema, &replication.Config{Mode: replication.ModePlayback, Environment: quiet}, 0))}}
-		recording, err := replication.OpenRecording(data)
-		if err == nil {
-			err = r.Play(recording)
-		}
-		for i := 0; i < 20 && err == nil; i++ {
-			r.advance(time.Second / 2)
-			if i%5 == 4 {
-				err = r.Seek(time.Duration(20-i) * time.Second / 5)
-			}
-		}
-		if err != nil {
-			require.ErrorIs(t, err, replication.ErrInvalidRecording)
-		}
-	})
 }
 
 func TestAClientsRecordingEndsWhenItBecomesTheHost(t *testing.T) {

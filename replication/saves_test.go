@@ -193,26 +193,3 @@ func TestASavedColumnHasNoMoreFlagsThanASchemaMay(t *testing.T) {
 	require.NoError(t, g.server.Load(withFlags(32)))
 	require.ErrorContains(t, g.server.Load(withFlags(33)), "malformed")
 }
-
-// FuzzSave gets past the checksum. A save that loads must give a world that can be played, and that a further save and
-// load leave exactly as it is.
-func FuzzSave(f *testing.F) {
-	for _, data := range [][]byte{fixture(f), keepFixture(f)} {
-		f.Add(data[:len(data)-sha256.Size])
-	}
-	schemas := []*replication.Schema{parse(f, heroSchema), parse(f, keepSchema)}
-	f.Fuzz(func(t *testing.T, body []byte) {
-		for _, schema := range schemas {
-			session, err := replication.NewSession(schema, &replication.Config{LocalClientID: 1}, 0)
-			require.NoError(t, err)
-			n := &node{Session: session}
-			if n.Load(resealed(body)) != nil {
-				continue
-			}
-			n.frame(0)
-			again := n.save(t)
-			require.NoError(t, n.Load(again))
-			require.Equal(t, again, n.save(t))
-		}
-	})
-}

@@ -111,6 +111,10 @@ func FuzzSchema(f *testing.F) {
 	f.Add(heroSchema)
 	f.Add(worldSchema)
 	f.Add(messageSchema)
+	f.Add(patchedEverything())
+	f.Add(harbourSchema)
+	f.Add(nearbySchema)
+	f.Add(fuzzInLockstep)
 	f.Add("a: &a [*a, {b: !!int c}]\n? [x]\n: y")
 	f.Fuzz(func(t *testing.T, text string) {
 		schema, err := replication.ParseSchema("fuzz", []byte(text))

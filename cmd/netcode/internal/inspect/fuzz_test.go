@@ -45,6 +45,9 @@ func chunk(kind byte, millis uint64, content []byte) []byte {
 func FuzzReports(f *testing.F) {
 	schema, report := fewRecords()
 	f.Add(report.Append(nil))
+	report.Others = []observe.View{{Slot: 0, Changes: report.Changes[:1]}}
+	report.Corrections = []observe.Correction{{ClientID: report.Connections[0].ID, Tick: report.Tick, Record: report.Changes[0].ID, InputMissed: true}}
+	f.Add(report.Append(nil))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		report, err := observe.Parse(data)
 		if err != nil {

@@ -111,3 +111,30 @@ func TestATeleportIsACutWhateverElseHappensToTheRecord(t *testing.T) {
 		})
 	}
 }
+
+func TestARecordDoesNotFadeFromWhereAnEarlierConnectionDrewIt(t *testing.T) {
+	h := newHarbour(t, 1, harbourSchema, hundredMilliseconds)
+	other := h.place(sailorType, 5, 0, 0)
+	flag := h.place(flagType, 0, 0, 0)
+	h.play(time.Second)
+	require.NoError(t, h.client.Disconnect())
+	h.teleport(h.server, other)
+	require.NoError(t, h.server.SetParent(other, flag))
+
+	// The game shows a menu, and so draws nothing, until it has joined again.
+	h.client.frozen = true
+	for frame := range 120 {
+		if frame == 30 {
+			require.NoError(t, h.client.Connect(h.token(1)))
+		}
+		if frame == 90 {
+			require.NoError(t, h.server.SetOwner(other, h.client.ClientIndex()))
+		}
+		h.client.Receive(h.Now)
+		h.client.Send()
+		h.frame()
+	}
+	h.client.frozen = false
+	h.frame()
+	require.InDelta(t, 20, h.drawn(h.client, other).Position[1], 0.01)
+}

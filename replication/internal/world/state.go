@@ -176,6 +176,7 @@ func (s *State) ResetLevel() {
 
 // Reset drops all that a client knew of a server, once its records are gone.
 func (s *State) Reset() {
+	s.drawing.poses.Restart()
 	if s.Timeline != nil {
 		for _, t := range s.Schema.Types {
 			s.Timeline.Forget(t)

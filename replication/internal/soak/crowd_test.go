@@ -90,6 +90,10 @@ records:
 			c.watchInCalm()
 		}
 	}
+	if c.players*c.records > 50_000 && c.beginRound() { // so many last states take several frames
+		c.changeLevel()
+		c.playRound(time.Second)
+	}
 }
 
 // isSmall reports whether every change fits in every tick's packet.

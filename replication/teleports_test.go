@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/libnetcode/libnetcode/netcode/simnet"
 	"github.com/libnetcode/libnetcode/replication"
 )
 
@@ -113,7 +114,7 @@ func TestATeleportIsACutWhateverElseHappensToTheRecord(t *testing.T) {
 }
 
 func TestARecordDoesNotFadeFromWhereAnEarlierConnectionDrewIt(t *testing.T) {
-	h := newHarbour(t, 1, harbourSchema, hundredMilliseconds)
+	h := newHarbour(t, 1, harbourSchema, simnet.Conditions{})
 	other := h.place(sailorType, 5, 0, 0)
 	flag := h.place(flagType, 0, 0, 0)
 	h.play(time.Second)
@@ -123,11 +124,11 @@ func TestARecordDoesNotFadeFromWhereAnEarlierConnectionDrewIt(t *testing.T) {
 
 	// The game shows a menu, and so draws nothing, until it has joined again.
 	h.client.frozen = true
-	for frame := range 120 {
-		if frame == 30 {
+	for frame := range 18 {
+		if frame == 2 {
 			require.NoError(t, h.client.Connect(h.token(1)))
 		}
-		if frame == 90 {
+		if frame == 14 {
 			require.NoError(t, h.server.SetOwner(other, h.client.ClientIndex()))
 		}
 		h.client.Receive(h.Now)
@@ -137,4 +138,15 @@ func TestARecordDoesNotFadeFromWhereAnEarlierConnectionDrewIt(t *testing.T) {
 	h.client.frozen = false
 	h.frame()
 	require.InDelta(t, 20, h.drawn(h.client, other).Position[1], 0.01)
+}
+
+func TestTheFirstExactStateOfARecordIsNoTeleport(t *testing.T) {
+	h := newHarbour(t, 1, harbourSchema, hundredMilliseconds)
+	other := h.place(sailorType, 5, 0, 0)
+	h.walk(other, func(*node) {})
+	h.play(time.Second)
+	longestStep := h.watchSteps(h.client, other)
+	require.NoError(t, h.server.SetOwner(other, h.client.ClientIndex()))
+	h.play(time.Second)
+	require.Less(t, *longestStep, 0.05, "it goes 0.01 in a frame, and catches up by about ten times that")
 }

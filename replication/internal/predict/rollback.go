@@ -189,6 +189,8 @@ func (p *Predictor) serverState(g *schema.Group, slot int, tick store.Tick) (sou
 	if g.ExactCopy != nil {
 		state, span, found = p.timeline.StateAt(g.ExactCopy, slot, tick)
 		if span.Present {
+			_, rounded, _ := p.timeline.StateAt(g, slot, tick)
+			span.Jumped = max(span.Jumped, rounded.Jumped) // the copy has no teleport from before it was first sent
 			return g.ExactCopy, state, span, found
 		}
 	}

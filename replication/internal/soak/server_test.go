@@ -15,10 +15,11 @@ type server struct {
 	machine
 	truth *truth
 	// runs is the model of each run so far, by when it started in Unix nanoseconds.
-	runs    map[uint64]*truth
-	seats   [mostPlayers + 1]*visit // by slot
-	saved   *save
-	closing bool
+	runs        map[uint64]*truth
+	seats       [mostPlayers + 1]*visit // by slot
+	saved       *save
+	closing     bool
+	closedAfter replication.Tick
 	// recorded is the recording of this run, or nil if there is none.
 	recorded *bytes.Buffer
 }
@@ -155,10 +156,7 @@ func (s *server) handle(e *replication.Event) {
 			s.allow(s.session.DenyAuthority(e.Record, e.ClientIndex), replication.ErrNoClient, replication.ErrQueueFull)
 		}
 	case replication.EventRecordWritten:
-		if owner := s.truth.record(e.Record).last().owner; int(owner) != e.ClientIndex {
-			s.failf("slot %d has written to %s, whose owner is %d", e.ClientIndex, name(e.Record), owner)
-		}
-		s.counts["owners' writes"]++
+		s.checkWriter(e)
 		if !s.kindOf(e.Record).isCart && s.chance(0.1) {
 			s.allow(s.session.Veto(e.Record), replication.ErrNoRecord)
 		}
@@ -172,6 +170,19 @@ func (s *server) handle(e *replication.Event) {
 			s.deliver(e, v.up, v.down)
 		}
 	}
+}
+
+// checkWriter requires a write to be the owner's. A shutdown applies those that are waiting, and ticks may run before they are polled.
+func (s *server) checkWriter(e *replication.Event) {
+	r := s.truth.record(e.Record)
+	wasOwnerAt := func(tick replication.Tick) bool {
+		at := r.indexAt(tick)
+		return at >= 0 && r.states[at].row != nil && int(r.states[at].owner) == e.ClientIndex
+	}
+	if int(r.last().owner) != e.ClientIndex && (!s.closing || !wasOwnerAt(s.closedAfter)) {
+		s.failf("slot %d has written to %s, whose owner is %d", e.ClientIndex, name(e.Record), r.last().owner)
+	}
+	s.counts["owners' writes"]++
 }
 
 func (s *server) addPlayer(v *visit, e *replication.Event) {
@@ -204,7 +215,7 @@ func (s *server) changeWholeGame(suffix string) {
 	case !s.closing && s.suffers("restart"+suffix, 300*time.Second):
 		s.save()
 		s.must(s.session.Shutdown(1, "restarting", time.Second))
-		s.closing = true
+		s.closing, s.closedAfter = true, s.truth.tick
 	case s.suffers("kick"+suffix, 100*time.Second):
 		s.allow(s.session.Kick(s.IntN(len(s.seats)), 1, "out"), replication.ErrNoClient)
 	}

@@ -41,8 +41,10 @@ quick:
 
 test: test-go test-c test-bindings
 
+# The simulator runs apart, with the library's invariants checked.
 test-go: configure
-	go test ./...
+	go test $$(go list ./... | grep -v '/internal/soak$$')
+	go test -tags netcode_invariants ./replication/internal/soak
 
 test-c: configure
 	@cmake --build $(BUILD) --parallel $(JOBS)
@@ -58,13 +60,14 @@ engines:
 
 # Plays simulated games, from the seed SEED on, until HOURS of game time have passed. See docs/simulator.md.
 soak:
-	cd replication/internal/soak && go test -timeout 0 -run TestSoak -soak.hours $(or $(HOURS),1) $(if $(SEED),-soak.seed $(SEED)) \
-		$(if $(GAME),-soak.game $(GAME)) $(if $(SCRIPT),-soak.script $(SCRIPT)) $(if $(SHRINK),-soak.shrink $(SHRINK))
+	cd replication/internal/soak && go test -tags netcode_invariants -timeout 0 -run TestSoak -soak.hours $(or $(HOURS),1) $(if $(SEED),-soak.seed $(SEED)) \
+		$(if $(GAME),-soak.game $(GAME)) $(if $(SCRIPT),-soak.script $(SCRIPT)) $(if $(SHRINK),-soak.shrink $(SHRINK)) \
+		$(if $(CHECK),-soak.check $(CHECK))
 
-# Runs each fuzz target whose name matches TARGETS, for so many SECONDS.
+# Runs each fuzz target whose name matches TARGETS, for so many SECONDS, and JOBS of them at a time.
 fuzz: configure
 	@cmake --build $(BUILD) --parallel $(JOBS) --target fuzz_calls
-	@BUILD=$(BUILD) ctest/fuzz/run $(or $(SECONDS),30) '$(TARGETS)'
+	@BUILD=$(BUILD) JOBS=$(JOBS) ctest/fuzz/run $(or $(SECONDS),30) '$(TARGETS)'
 
 bench: all
 	@bench/run $(SUITES)

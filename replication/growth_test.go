@@ -111,6 +111,12 @@ func TestWhatAnOldClientWritesNeverDestroysANewerValue(t *testing.T) {
 	seen.Load = 49
 	g.run(time.Second)
 	require.EqualValues(t, 49, servers.Load)
+
+	for _, load := range []int32{100, 99, 0, 1} {
+		seen.Load = load
+		g.run(time.Second)
+		require.Equal(t, load, servers.Load, "the ends of the old range are not beyond it")
+	}
 }
 
 func TestAnOldClientCannotReorderElementsThatHaveANewerMember(t *testing.T) {

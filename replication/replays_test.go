@@ -238,6 +238,11 @@ func TestPlaybackPausesChangesSpeedAndSeeks(t *testing.T) {
 	status := must(r.Playback())
 	require.Equal(t, replication.PlaybackStatus{Position: status.Duration, Duration: status.Duration, Speed: 8}, status)
 	require.InDelta(t, 300, status.Duration.Seconds(), 0.1)
+
+	require.NoError(t, r.Seek(status.Duration-time.Second))
+	r.advance(0)
+	r.advance(time.Second)
+	require.Len(t, r.saw(replication.EventPlaybackEnded), 2, "it ends again after a seek, so that a game can loop it")
 	require.ErrorIs(t, r.SetSpeed(-1), replication.ErrInvalidArgument)
 	_, err := r.Create(0, replication.OwnerServer)
 	require.ErrorContains(t, err, "playback cannot")
@@ -401,6 +406,32 @@ func TestAClipHasOnlyWhatItsReceiverMayHold(t *testing.T) {
 	r.playToEnd(func() { shown += len(r.held(fighterType)) - 2 })
 	require.Equal(t, 50, shown)
 	require.GreaterOrEqual(t, must(r.Playback()).Duration, 3*time.Second)
+}
+
+func TestAClipHasNoMessageToTheLastPlayerInItsReceiversSlot(t *testing.T) {
+	d := newDuel(t, 1, func(c *replication.Config) { c.ClipHistory = 10 * time.Second })
+	killer, leaver := d.clients[0].ClientIndex(), d.join()
+	slot := leaver.ClientIndex()
+	whisper := func(text string) {
+		require.NoError(t, d.server.SendBytes(replication.Recipients(slot), 0, []byte(text), replication.SendOptions{}))
+		require.NoError(t, d.server.SendBytes(replication.ToAll, 0, []byte(text+", aloud"), replication.SendOptions{}))
+		d.run(time.Second)
+	}
+	whisper("before")
+	require.NoError(t, leaver.Disconnect())
+	d.run(time.Second)
+	require.Equal(t, slot, d.join().ClientIndex())
+	whisper("after")
+
+	for subject, want := range map[int][]string{killer: {"after, aloud"}, slot: {"after", "after, aloud"}} {
+		r := newReplay(t, duelSchema, must(d.server.Clip(subject, slot, time.Hour, 0)))
+		r.playToEnd(nil)
+		var heard []string
+		for _, e := range r.saw(replication.EventBytes) {
+			heard = append(heard, string(e.Data))
+		}
+		require.Equal(t, want, heard)
+	}
 }
 
 func TestAClipHasEveryRecordThatItsSubjectPredictsInThePresent(t *testing.T) {

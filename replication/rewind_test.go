@@ -183,8 +183,16 @@ func TestARayGivesItsNearestHitsAmongWhatThePlayerHolds(t *testing.T) {
 }
 
 func TestARewindOfAPredictedRecordHasItsOtherFieldsAsTheyWereDrawn(t *testing.T) {
-	schema := strings.NewReplacer("capacity: 4", "capacity: 4\n    predicted_by: everyone", "lap: {type: int}", "lap: {type: int, predicted: true}")
-	s := newShooter(t, 1, schema.Replace(shooterSchema), wan)
+	requireRewindsToWhatWasDrawn(t, "capacity: 4", "capacity: 4\n    predicted_by: everyone", "lap: {type: int}", "lap: {type: int, predicted: true}")
+}
+
+func TestARewindOfATypeThatIsSentLessOftenGoesFurtherBack(t *testing.T) {
+	requireRewindsToWhatWasDrawn(t, "records:", "profiles: {slow: {every: 4}}\nrecords:", "0.001, interpolated: true}", "0.001, interpolated: true, profile: slow}")
+}
+
+// requireRewindsToWhatWasDrawn is given pairs of old and new text for the shooter's schema.
+func requireRewindsToWhatWasDrawn(t *testing.T, edits ...string) {
+	s := newShooter(t, 1, strings.NewReplacer(edits...).Replace(shooterSchema), wan)
 	id := s.launch(cruise)
 	s.play(2 * time.Second)
 	fly := s.serverStep

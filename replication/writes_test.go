@@ -239,6 +239,15 @@ func TestTheLastWriteComesBeforeARequestToDestroyAndBeforeLeaving(t *testing.T) 
 	require.Equal(t, float32(3), c.row(c.server).X)
 }
 
+func TestAFormerOwnersRequestToDestroyIsIgnored(t *testing.T) {
+	c := newCartGame(t, wan)
+	require.NoError(t, c.server.SetOwner(c.id, c.watcher.ClientIndex()))
+	require.NoError(t, c.owner.RequestDestroy(c.id), "it has yet to hear that the cart is another's")
+	c.run(2 * time.Second)
+	require.NotNil(t, c.server.Data(c.id))
+	require.Empty(t, c.server.saw(replication.EventClientLeft))
+}
+
 func TestAWriteThatHasArrivedOutlastsTheServersShutdown(t *testing.T) {
 	c := newCartGame(t, wan)
 	c.drive(c.owner)

@@ -154,9 +154,11 @@ func (l *lobby) playRound(length time.Duration) {
 	l.run(length)
 	l.injectingFaults = false
 	l.SetConditions(simnet.Conditions{Latency: l.span(0, 60*time.Millisecond)})
+	stalledUntil := l.server.due
 	for _, n := range l.clients {
-		n.cutUntil = 0
+		n.cutUntil, stalledUntil = 0, max(stalledUntil, n.due)
 	}
+	l.run((stalledUntil - l.Now).Round(time.Second)) // a stalled game may look settled, and then time out
 	l.settle()
 }
 

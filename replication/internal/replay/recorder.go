@@ -28,8 +28,10 @@ type Recorder struct {
 
 // waitingEvent is a message or a removal.
 type waitingEvent struct {
-	due     float64
-	message *recording.Message // nil for a removal
+	// due is a time in the ticks that followed so many restarts.
+	due      float64
+	restarts uint64
+	message  *recording.Message // nil for a removal
 	// record is the one that is removed, or that the message is addressed to, as it was at the time.
 	record    recording.Record
 	leftScope bool
@@ -81,7 +83,7 @@ func (r *Recorder) add(e *waitingEvent, newest store.Tick) {
 		r.write(e)
 		return
 	}
-	e.due = float64(newest)
+	e.due, e.restarts = float64(newest), r.state.Restarts
 	if e.record.ID != 0 {
 		e.due += float64(r.state.Schema.Types[e.record.ID.Type()].Lag)
 	}
@@ -179,8 +181,8 @@ func (r *Recorder) RecordView(tick store.Tick) {
 	if r.drawnLag == 0 || r.state.DrawTime == 0 {
 		r.time = r.state.DrawTime
 	}
-	if r.time < before-1 { // the server has changed
-		r.releaseAll()
+	for r.waiting.Len() > 0 && r.waiting.Front().restarts != r.state.Restarts { // it is from an earlier server
+		r.releaseNext()
 	}
 
 	r.noteScene()

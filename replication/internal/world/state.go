@@ -60,6 +60,8 @@ type State struct {
 	// DrawTime is the time of the drawn arrays, in ticks.
 	DrawTime float64
 	drawing  drawing
+	// Restarts counts the times that the ticks have begun afresh. Ticks from either side of one cannot be compared.
+	Restarts uint64
 
 	// ClientIndex is the slot of this peer's own player, or -1. A client has these three only while it is admitted.
 	ClientIndex int
@@ -192,6 +194,7 @@ func (s *State) Reset() {
 	s.Clock = clock.Clock{}
 	s.Running = 0
 	s.DrawTime = 0
+	s.Restarts++
 	s.ClientIndex = -1
 	s.ClientID = 0
 	s.MaxClients = 0
@@ -209,6 +212,7 @@ func (s *State) RestartTime() {
 	s.Commands.Clear()
 	s.Corrected = nil
 	s.DrawTime = 0
+	s.Restarts++
 	s.drawing.poses.Restart()
 }
 

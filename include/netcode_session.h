@@ -1204,7 +1204,7 @@ NETCODE_API int netcode_session_add_successor(struct netcode_session_t *session,
 NETCODE_API int netcode_session_remove_successor(struct netcode_session_t *session, int client_index);
 
 #define NETCODE_SUCCESSOR_NONE 0
-#define NETCODE_SUCCESSOR_COPYING 1 /* it has yet to get its first whole copy of the world */
+#define NETCODE_SUCCESSOR_COPYING 1 /* it lacks a whole copy of the world, or the players have yet to hear of it */
 #define NETCODE_SUCCESSOR_READY 2
 
 /* On a server: returns the NETCODE_SUCCESSOR status of the player in a slot, or -1 on failure. */

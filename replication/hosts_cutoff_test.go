@@ -120,3 +120,20 @@ func TestEveryoneGoesOnWithTheSameHostAfterAnOutage(t *testing.T) {
 		require.Greater(t, p.lastTickAt, c.Now-3*frameTime)
 	}
 }
+
+func TestASuccessorIsReadyOnlyOnceThePlayersKnowOfIt(t *testing.T) {
+	for _, deaf := range []int{0, 1} {
+		c := newHostedColony(t, 1, 2, 0)
+		heir := c.peers[0]
+		require.NoError(t, c.server.AddSuccessor(heir.ClientIndex(), ""))
+		c.run(100 * time.Millisecond) // the checkpoint has arrived, and the host has yet to hear so
+		c.peers[deaf].tap.Deaf = true
+		c.run(300 * time.Millisecond)
+		require.Equal(t, replication.SuccessorCopying, c.server.Successor(heir.ClientIndex()))
+
+		c.peers[deaf].tap.Deaf = false
+		c.until("it is ready", func() bool { return c.server.Successor(heir.ClientIndex()) == replication.SuccessorReady })
+		c.crash(c.host)
+		c.awaitHost(c.peers...)
+	}
+}

@@ -44,7 +44,7 @@ type SuccessorStatus int
 // The statuses.
 const (
 	SuccessorNone SuccessorStatus = iota
-	// SuccessorCopying is a successor that has yet to get its first whole copy of the world.
+	// SuccessorCopying is a successor that has yet to get its first whole copy of the world, or of whom the players have yet to be told.
 	SuccessorCopying
 	SuccessorReady
 )

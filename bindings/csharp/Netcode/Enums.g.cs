@@ -466,7 +466,7 @@ namespace LibNetcode
     public enum SuccessorStatus
     {
         None = 0,
-        /// <summary>it has yet to get its first whole copy of the world</summary>
+        /// <summary>it lacks a whole copy of the world, or the players have yet to hear of it</summary>
         Copying = 1,
         Ready = 2,
     }

@@ -1759,7 +1759,7 @@ return {
         NETCODE_MAX_PLAYBACK_SPEED = 64,
         NETCODE_MAX_SUCCESSORS = 4,
         NETCODE_SUCCESSOR_NONE = 0,
-        -- it has yet to get its first whole copy of the world
+        -- it lacks a whole copy of the world, or the players have yet to hear of it
         NETCODE_SUCCESSOR_COPYING = 1,
         NETCODE_SUCCESSOR_READY = 2,
         -- from a client, or from a local player

@@ -78,6 +78,9 @@ func (s *Sender) Delivered(number uint64) bool {
 	return number < s.frames.Head() || s.frames.At(number).unacked == 0
 }
 
+// DeliveredBefore reports whether every frame with a lower number has been delivered.
+func (s *Sender) DeliveredBefore(number uint64) bool { return number <= s.frames.Head() }
+
 // Drained reports whether every frame has been delivered.
 func (s *Sender) Drained() bool { return s.frames.Len() == 0 }
 

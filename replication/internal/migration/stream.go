@@ -35,6 +35,9 @@ var errMalformed = errors.New("a message about host migration is malformed")
 type Sender struct {
 	fragment.Sender
 	unsent []byte
+	// The last plan ends so many bytes into unsent, and what has been sent of it is in the pieces with numbers below planPieces.
+	planBytes  int
+	planPieces uint64
 }
 
 // NewSender adds a sender to a link.
@@ -48,7 +51,13 @@ func NewSender(l *link.Link) *Sender {
 func (s *Sender) Send(kind MessageKind, body []byte) {
 	s.unsent = binary.LittleEndian.AppendUint32(append(s.unsent, byte(kind)), uint32(len(body)))
 	s.unsent = append(s.unsent, body...)
+	if kind == KindPlan {
+		s.planBytes = len(s.unsent)
+	}
 }
+
+// HasDeliveredPlan reports whether the last plan has arrived, even if a later checkpoint has not.
+func (s *Sender) HasDeliveredPlan() bool { return s.planBytes <= 0 && s.DeliveredBefore(s.planPieces) }
 
 // IsIdle reports whether every message has been sent once.
 func (s *Sender) IsIdle() bool { return len(s.unsent) == 0 && !s.Sender.Pending() }
@@ -65,6 +74,10 @@ func (s *Sender) Write(packet *link.Packet) {
 		size := min(len(s.unsent), fragment.PieceBytes)
 		s.Push(link.KindMigration, s.unsent[:size])
 		s.unsent = s.unsent[size:]
+		if s.planBytes > 0 {
+			s.planBytes -= size
+			s.planPieces = s.NextNumber()
+		}
 	}
 	s.Sender.Write(packet)
 }

@@ -57,6 +57,8 @@ type successor struct {
 	// sent is the last checkpoint that it has been sent, and isReady whether it has had a whole one.
 	sent    *migration.Image
 	isReady bool
+	// isKnown is whether a plan that names it has since reached the players. Without that it would not stand, nor they follow.
+	isKnown bool
 	// address is the one in the clients' plans.
 	address string
 }
@@ -119,7 +121,7 @@ func (s *Server) removeSuccessor(clientID uint64) {
 func (s *Server) SuccessorStatus(slot int) (isNamed, isReady bool) {
 	if p := s.connected(slot); p != nil {
 		if found := s.succession.find(p.ID); found != nil {
-			return true, found.isReady
+			return true, found.isKnown
 		}
 	}
 	return false, false
@@ -163,6 +165,7 @@ func (s *Server) updateSuccessors() {
 			next.address = address
 			all.planNumber++
 		}
+		next.isKnown = next.isKnown || (!c.lacksPlan() && !s.isWaitingForAny((*conn).lacksPlan))
 	}
 	if all.sendsCheckpoints() {
 		if s.state.Now >= all.checkpointAt && all.making.IsEmpty() {
@@ -274,6 +277,11 @@ func (c *conn) migrationSender() *migration.Sender {
 		c.migration = migration.NewSender(c.link.Link)
 	}
 	return c.migration
+}
+
+// lacksPlan reports whether the client has yet to get the newest plan. There must be a successor that is ready.
+func (c *conn) lacksPlan() bool {
+	return c.planNumber != c.server.succession.planNumber || !c.migrationSender().HasDeliveredPlan()
 }
 
 // sendPlan tells the client of the successors. While none of them is ready, a client that has followed this host from an earlier one

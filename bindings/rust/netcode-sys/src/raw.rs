@@ -623,7 +623,7 @@ pub const NETCODE_MAX_SUCCESSORS: i32 = 4;
 
 pub const NETCODE_SUCCESSOR_NONE: i32 = 0;
 
-/// it has yet to get its first whole copy of the world
+/// it lacks a whole copy of the world, or the players have yet to hear of it
 pub const NETCODE_SUCCESSOR_COPYING: i32 = 1;
 
 pub const NETCODE_SUCCESSOR_READY: i32 = 2;

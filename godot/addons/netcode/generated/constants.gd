@@ -372,7 +372,7 @@ enum Visibility {
 ## How far a player is from being able to take over as the host.
 enum SuccessorStatus {
 	NONE = 0,
-	## it has yet to get its first whole copy of the world
+	## it lacks a whole copy of the world, or the players have yet to hear of it
 	COPYING = 1,
 	READY = 2,
 }

@@ -8,7 +8,7 @@ codes! {
     /// How far a player is from being able to take over as the host.
     SuccessorStatus {
         None = NETCODE_SUCCESSOR_NONE,
-        /// It has yet to get its first whole copy of the world.
+        /// It lacks a whole copy of the world, or the players have yet to hear of it.
         Copying = NETCODE_SUCCESSOR_COPYING,
         Ready = NETCODE_SUCCESSOR_READY,
     }

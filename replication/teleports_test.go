@@ -66,6 +66,29 @@ func TestATeleportIsACutWhateverElseHappensToTheRecord(t *testing.T) {
 			h.loseUpdates(func() { h.teleport(h.server, crate) })
 			require.NoError(h.T, h.server.SetKey(crate, 7))
 		},
+		"its updates are lost for seconds, and it is then destroyed": func(h *harbour) {
+			raft, crate := h.place(raftType, 0, 0, 0), h.place(cargoType, near, 0, 0)
+			h.walk(crate, func(*node) {})
+			h.play(time.Second)
+			h.requireNoSweep(crate)
+			h.loseUpdates(func() {
+				h.teleport(h.server, crate)
+				h.play(1500 * time.Millisecond)
+				h.server.simulate = nil
+				require.NoError(h.T, h.server.SetParent(crate, raft))
+			})
+			require.NoError(h.T, h.server.Destroy(crate))
+		},
+		"it is of a new parent, which has yet to be drawn": func(h *harbour) {
+			h.SetConditions(simnet.Conditions{Latency: 50 * time.Millisecond, Jitter: 50 * time.Millisecond})
+			h.play(3 * time.Second) // so that the client draws several ticks behind its newest state
+			h.SetConditions(hundredMilliseconds)
+			h.requireNoSweep(h.sailor)
+			raft := h.place(raftType, 0, 0, 0)
+			require.NoError(h.T, h.server.SetParent(h.sailor, raft))
+			h.play(2 * h.step)
+			h.teleport(h.server, raft)
+		},
 		"a correction leads the step to it": func(h *harbour) {
 			h.requireNoSweep(h.sailor)
 			h.walk(h.sailor, func(n *node) {

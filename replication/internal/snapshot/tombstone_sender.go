@@ -327,9 +327,18 @@ func (s *Sender) encodeLastWhole(w *bitio.Writer, g *schema.Group, dead *store.T
 		writeParentPose(w, (*hierarchy.Pose)(dead.ParentPose))
 	}
 	if g.HasMotion {
-		oneSecondBefore := dead.Tick - min(dead.Tick, store.Tick(s.schema.TickRate))
-		writeMotion(w, &last.Motion, oneSecondBefore, dead.Tick)
+		writeMotion(w, &last.Motion, s.lastMotionFloor(p, dead), dead.Tick)
 	}
+}
+
+// lastMotionFloor returns the tick after which the client is told of a destroyed record's motion. That is a second ago, or earlier if
+// the client is drawing an older state, and may have missed a teleport since.
+func (s *Sender) lastMotionFloor(p *groupState, dead *store.Tombstone) store.Tick {
+	floor := dead.Tick - min(dead.Tick, store.Tick(s.schema.TickRate))
+	if t := p.find(dead.ID.Index()); t != nil && t.is(visible) {
+		return min(floor, s.fullTick(t.baseline))
+	}
+	return floor
 }
 
 // queueTombstone makes an ordered tombstone, with a copy of a state frame.

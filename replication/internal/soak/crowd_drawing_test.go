@@ -58,12 +58,13 @@ func (c *crowd) checkScreen(n *node, last *screen) {
 	if now.level == last.level && last.beacon != 0 {
 		c.checkFade(n, last, &now)
 	}
-	if c.isCalm && math.Abs(now.beacon-now.seen) > 1.5 {
+	// An update that just misses a frame leaves the client with one that is older by a frame of the server's.
+	if c.isCalm && math.Abs(now.beacon-now.seen) > max(1.5, float64(c.server.period)/float64(c.server.tick)) {
 		c.failf("on a sound network, player %d draws %v at the drawn time %v", n.number, now.beacon, now.seen)
 	}
 	if c.isCalm && c.Now > now.guessedAt+time.Second { // even then an update is sometimes late
 		c.checkPace(n, last, &now)
-		c.checkDrawnMovers(n, now.seen)
+		c.checkDrawnMovers(n, now.seen-c.lag)
 	}
 	*last = now
 }
@@ -99,20 +100,20 @@ func (c *crowd) checkPace(n *node, last, now *screen) {
 	c.counts["frames of smooth motion"]++
 }
 
-// checkDrawnMovers requires each mover that is going straight to be drawn where it was at the drawn time.
+// checkDrawnMovers requires each mover that is going straight to be drawn where it was at its type's drawn time.
 func (c *crowd) checkDrawnMovers(n *node, seen float64) {
 	const longestGap = 5 // ticks between two states, from the slowest server
 	table := n.session.Table(moverType)
 	for slot, id := range table.Drawn.IDs {
 		l := c.movers[id]
-		if l == nil || !l.isStraight(seen, longestGap) || !c.hasHadToHold(c.viewOf(n.stay), id, seen-float64(c.schema.TickRate())) {
+		if l == nil || !l.isStraight(seen, longestGap+c.lag) || !c.hasHadToHold(c.viewOf(n.stay), id, seen-float64(c.schema.TickRate())) {
 			continue
 		}
 		got, want := replication.DrawnRows[mover](table)[slot].Position, l.positionAt(seen)
 		if !isNear(got[:], want[:], c.blendError(l)) {
 			c.failf("at %v, player %d draws %s at %v, and not %v: %+v", seen, n.number, name(id), got, want, l.route)
 		}
-		c.counts["drawn movers checked"]++
+		c.counts["drawn movers checked"+when(c.lag > 0, " with a profile")]++
 	}
 }
 
@@ -143,8 +144,11 @@ func (c *crowd) checkRewinds() {
 		}
 		c.counts["rewinds to what was seen"]++
 	}
-	if l := c.movers[pick(c, s.Table(moverType).IDs...)]; l != nil && float64(l.born) <= at {
-		c.checkRewoundMover(slot, l, at)
+	if from, to := c.ticksAround(at); c.lag > 0 && to > min(from+1, float64(c.tick)) {
+		return // the beacon tells the time only between the states of two ticks in a row
+	}
+	if l := c.movers[pick(c, s.Table(moverType).IDs...)]; l != nil && float64(l.born) <= at-c.lag {
+		c.checkRewoundMover(slot, l, at-c.lag)
 	}
 }
 
@@ -184,7 +188,7 @@ func (c *crowd) checkRewoundMover(slot int, l *lifetime, at float64) {
 	if !existed || !isNear(row.Position[:], want[:], c.blendError(l)) {
 		c.failf("rewound to %v in tick %d, %s is at %v, and not %v: %+v", at, c.tick+1, name(l.id), row.Position, want, *l)
 	}
-	c.counts["rewound movers checked"]++
+	c.counts["rewound movers checked"+when(c.lag > 0, " with a profile")]++
 	if c.isCalm {
 		c.checkShot(slot, l.id, row.Position)
 	}

@@ -35,6 +35,8 @@ type motion struct {
 	facingBits, headingBits int
 	// movingShare is the share of the movers that ever move.
 	movingShare float64
+	// lag is how many ticks the movers' profile leaves out between two updates, and so how much further in the past they are drawn.
+	lag float64
 }
 
 func newMotion(random *rand.Rand, movingShare float64) motion {
@@ -52,14 +54,15 @@ func (m *motion) schemaOfMover(capacity int, s moverInterest) string {
     capacity: %d
 %v    hitbox: {at: position, radius: %v}
     fields:
-      far: {type: dvec3%v}
-      serial: {type: int}
-      position: {type: vec3%v, interpolated: true%s}
-      facing: {type: quat, bits: %d, interpolated: true}
-      heading: {type: angle, bits: %d}
-      ground: {type: vec2%v}
-      fuel: {type: int, min: -100000, max: 100000}
-`, capacity, s, hitRadius, m.far, m.position, when(s.radius > 0, ", spatial: true"), m.facingBits, m.headingBits, m.ground)
+      far: {type: dvec3%v%[10]s}
+      serial: {type: int%[10]s}
+      position: {type: vec3%[5]v, interpolated: true%s%[10]s}
+      facing: {type: quat, bits: %[7]d, interpolated: true%[10]s}
+      heading: {type: angle, bits: %[8]d%[10]s}
+      ground: {type: vec2%[9]v%[10]s}
+      fuel: {type: int, min: -100000, max: 100000%[10]s}
+`, capacity, s, hitRadius, m.far, m.position, when(s.radius > 0, ", spatial: true"), m.facingBits, m.headingBits, m.ground,
+		when(m.lag > 0, ", profile: slow"))
 }
 
 // gait is how a mover gets from waypoint to waypoint.

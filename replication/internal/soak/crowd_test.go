@@ -66,13 +66,18 @@ func playCrowd(tr *trial) {
 	c := &crowd{crowdSize: crowdSizes[tr.seed%uint64(len(crowdSizes))], movers: map[replication.RecordID]*lifetime{}, views: map[*stay]*crowdView{}}
 	c.motion = newMotion(tr.Rand, c.active/float64(c.records))
 	c.moverInterest, c.hiddenSlots = newMoverInterest(tr.Rand, &c.motion, tr.uses("interest", serverNumber, c.interest)), make([]*lifetime, c.records+8)
+	every := pick(tr, 2, 3, 6, 10)
+	if tr.uses("profile", serverNumber, 0.4) {
+		c.lag = float64(every - 1)
+	}
 	tr.setting = fmt.Sprintf(`name: crowd
 tick_rate: %d
 input: {seen: {type: double}}
 channels: {news: {mode: reliable_ordered}}
+profiles: {slow: {every: %d}}
 records:
 %s  Beacon: {singleton: true, fields: {time: {type: double, interpolated: true}}}
-`, pick(tr, 20, 30, 60), c.schemaOfMover(c.records+8, c.moverInterest))
+`, pick(tr, 20, 30, 60), every, c.schemaOfMover(c.records+8, c.moverInterest))
 	schema, err := replication.ParseSchema("crowd.yaml", []byte(tr.setting))
 	tr.must(err)
 	c.lobby = lobby{trial: tr, rules: c, schema: schema}
@@ -266,12 +271,24 @@ func (c *crowd) checkRows(n *node, view *crowdView) {
 			c.failf("player %d holds %s as of tick %d, and might only in %+v", n.number, name(id), now.tick, view.spells[id])
 		}
 		*before = now
-		want := l.at(float64(min(now.tick, l.died-1))) // a record's last state comes with the tick that lacks it
-		if field := c.wrongField(&rows[slot], &want); field != "" {
+		tick := min(now.tick, l.died-1) // a record's last state comes with the tick that lacks it
+		want := l.at(float64(tick))
+		if field := c.wrongField(&rows[slot], &want); field != "" && !c.isOlderGroup(&rows[slot], l, tick) {
 			c.failf("player %d's %s of tick %d has the wrong %s: %+v, and not %+v", n.number, name(id), now.tick, field, rows[slot], want)
 		}
 		c.counts["rows checked"]++
 	}
+}
+
+// isOlderGroup reports whether a row has a mover's fields from before a tick, and may. With a profile, they travel apart from the
+// record's id and owner, and a row has the tick of whichever group is newer.
+func (c *crowd) isOlderGroup(row *mover, l *lifetime, tick replication.Tick) bool {
+	for earlier := tick - 1; c.lag > 0 && earlier >= l.born; earlier-- {
+		if c.wrongField(row, new(l.at(float64(earlier)))) == "" {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *crowd) lack(n *node) string {

@@ -37,6 +37,7 @@ var gameKinds = []gameKind{
 		"frames of smooth motion", "frames of catching up", "drawn movers checked", "rewinds to what was seen", "rewound movers checked", "shots checked",
 		"rows encoded alone, as deltas", "scopes checked", "scopes of an army", "movers that left a scope", "frozen movers", "incidents: hiding",
 		"shots checked that must miss", "joins after the wall clock was set back", "incidents: spent-token", "incidents: old-token",
+		"drawn movers checked with a profile", "rewound movers checked with a profile",
 	}},
 	{"regatta", playRegatta, 4, []string{
 		"cuts of a boat", "cuts of a sailor", "cuts of a predicted sailor", "cuts of a crate", "corrections", "new parents of a crate",

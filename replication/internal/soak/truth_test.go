@@ -116,6 +116,9 @@ func (t *truth) rooms() map[replication.RecordID]rooms {
 func (t *truth) reload(saved map[replication.RecordID]rooms) {
 	for _, r := range t.records {
 		r.rooms, r.exceptions = rooms{true}, [mostPlayers]exception{}
+		if r.raw != nil && r.final.row != nil && t.server.session.Data(r.id) != nil { // the load has undone its destruction
+			r.final = state{}
+		}
 	}
 	for id, in := range saved {
 		if t.server.session.Data(id) != nil {

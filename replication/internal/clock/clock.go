@@ -4,6 +4,7 @@
 //   - [Frames] measures the time between the game's frames, and notices stalls.
 //   - [Lead] keeps a client's ticks ahead of the server's, so that its inputs arrive in time.
 //   - [Lag] keeps a client's drawn time behind the server's, so that there are two states to interpolate between.
+//   - [WriteLag] keeps the server behind an owner's writes, for the same reason.
 package clock
 
 import (

@@ -1,6 +1,7 @@
 package clock_test
 
 import (
+	"math"
 	"testing"
 	"time"
 
@@ -98,4 +99,39 @@ func TestTheDrawnTimeStaysJustBehindTheTicksThatHaveArrived(t *testing.T) {
 			}
 		}
 	}
+}
+
+// An owner's clock runs up to 15% slow while it gives up a lead that it no longer needs.
+func TestThePlayedTimeStaysBehindAnOwnerWhoseClockSlows(t *testing.T) {
+	for _, speed := range []float64{0.96, 0.85} {
+		var lag clock.WriteLag
+		owner := 1000.0
+		for tick := store.Tick(1); tick < 5*rate; tick++ {
+			owner += speed
+			newest := math.Floor(owner)
+			lag.Note(float64(tick)-newest, rate, time.Duration(tick)*step)
+			if tick == 1 {
+				lag.Restart(tick, rate)
+			} else {
+				lag.Steer(tick, rate, step)
+			}
+			if tick > 2*rate { // nothing warns of the first tick that it misses
+				require.LessOrEqual(t, lag.Time, newest, "tick %d, at a speed of %v", tick, speed)
+				require.Greater(t, lag.Time, newest-4)
+			}
+		}
+	}
+}
+
+func TestThePlayedTimeCatchesUpOnceJitterEnds(t *testing.T) {
+	var lag clock.WriteLag
+	for tick := store.Tick(1); tick <= 20*rate; tick++ {
+		needed := 3.0
+		if tick < 5*rate {
+			needed += float64(tick % 5)
+		}
+		lag.Note(needed, rate, time.Duration(tick)*step)
+		lag.Steer(tick, rate, step)
+	}
+	require.InDelta(t, 20*rate-3, lag.Time, 0.01)
 }

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -41,12 +42,22 @@ type Playout struct {
 	bundles   map[int]*writtenBundle // by the index of the first group, in the client's schema
 	queues    []*writeQueue          // in the order in which they began
 	queueOf   map[writeKey]*writeQueue
-	lag       clock.Lag  // in instants
+	lag       clock.WriteLag
+	arrivals  arrivals
 	due       store.Tick // the last tick that has been played
 	write     store.Write
 	// These are scratch memory.
 	rows              [2][]byte
 	written, narrowed codec.State
+}
+
+// arrivals is what the writes since the last tick that was played say about the delay. It is judged as they arrive, and not from
+// the queues, since a record that has had no write may have stopped, or have changed hands.
+type arrivals struct {
+	// newest is the time of the latest write that moved a record, or 0 if none did.
+	newest instant
+	// awaited is the earliest time after which a moving record had no write when that tick was played, or 0.
+	awaited instant
 }
 
 // writtenBundle is a bundle as the client's revision has it.
@@ -193,6 +204,7 @@ func (p *Playout) applyWrite() (allowed, changed bool) {
 
 func (p *Playout) enqueue(b *writtenBundle, when timing) {
 	q := p.queueFor(writeKey{b, p.write.ID})
+	p.noteArrival(q, &when)
 	if q.samples.Len() < maxSamples { // or else the newest is replaced
 		q.samples.Extend()
 	}
@@ -204,7 +216,20 @@ func (p *Playout) enqueue(b *writtenBundle, when timing) {
 		s.states[i].Set(p.write.States[i])
 	}
 	*s = sample{timing: when, epoch: p.write.Epoch, arrived: p.due, number: p.write.Number, states: s.states}
-	p.lag.NoteTick(store.Tick(when.at))
+}
+
+func (p *Playout) noteArrival(q *writeQueue, when *timing) {
+	a := &p.arrivals
+	if q.samples.Len() > 0 {
+		previous := q.samples.At(q.samples.Tail() - 1)
+		if when.at <= previous.at { // a repeat, or word that the record rests
+			return
+		}
+		if previous.arrived < p.due && when.flowsFrom(&previous.timing) {
+			a.awaited = min(cmp.Or(a.awaited, previous.at), previous.at)
+		}
+	}
+	a.newest = max(a.newest, when.at, 1)
 }
 
 func (p *Playout) queueFor(key writeKey) *writeQueue {
@@ -230,12 +255,29 @@ func (p *Playout) Play(due store.Tick, now time.Duration) {
 	if due <= p.due {
 		return
 	}
-	ticks := due - p.due
+	played := p.due
 	p.due = due
 	if len(p.queues) > 0 {
-		elapsed := time.Duration(min(ticks, p.ticksIn(maxWait))) * p.clientSchema.Step()
-		p.lag.Steer(float64(due)*instantsInTick, p.clientSchema.TickRate*instantsInTick, now, elapsed)
-		p.playAll(p.lag.Time)
+		p.steer(played, now)
+		p.playAll(p.lag.Time * instantsInTick)
+	}
+}
+
+// steer moves the played time on, from that of an earlier tick.
+func (p *Playout) steer(played store.Tick, now time.Duration) {
+	rate := p.clientSchema.TickRate
+	if a := p.arrivals; a.newest != 0 {
+		needed := float64(p.due) - a.newest.ticks()
+		if a.awaited != 0 {
+			needed = max(needed, float64(played)-a.awaited.ticks())
+		}
+		p.lag.Note(needed, rate, now)
+		p.arrivals = arrivals{}
+	}
+	if slices.ContainsFunc(p.queues, func(q *writeQueue) bool { return q.begun }) {
+		p.lag.Steer(p.due, rate, time.Duration(min(p.due-played, p.ticksIn(maxWait)))*p.clientSchema.Step())
+	} else {
+		p.lag.Restart(p.due, rate)
 	}
 }
 

@@ -23,6 +23,8 @@ const (
 
 func instantOf(ticks float64) instant { return instant(max(0, ticks) * instantsInTick) }
 
+func (i instant) ticks() float64 { return float64(i) / instantsInTick }
+
 // isTimed reports whether the writes of a bundle carry a [timing].
 func isTimed(bundle []*schema.Group) bool {
 	return slices.ContainsFunc(bundle, func(g *schema.Group) bool { return g.HasMotion })

@@ -118,7 +118,7 @@ func (p *player) driveSteadily() {
 			uneven++
 		}
 	}
-	if uneven > steps/4 { // the buffer lets a write be late about once in a second, which spoils two frames
+	if uneven > 2 { // the first write that is later than any before it spoils two frames
 		p.failf("player %d drives steadily, and its cart has lurched in %d of %d of the server's frames: %+v", p.index, uneven, steps, *l)
 	}
 	p.counts["steady drives checked"]++

@@ -1,0 +1,59 @@
+package replication_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/libnetcode/libnetcode/netcode/simnet"
+	"github.com/libnetcode/libnetcode/replication"
+)
+
+// requireEvenTicks plays on, and requires the cart to keep its speed in every frame in which the server ticks.
+func (c *cartGame) requireEvenTicks(t *testing.T, span time.Duration) {
+	t.Helper()
+	var seconds float64
+	var speeds []float64
+	c.server.simulate = func(step replication.Step) { seconds += step.Seconds }
+	last := c.row(c.server).X
+	c.after = func(n *node) {
+		if n == c.server && seconds > 0 {
+			x := c.row(c.server).X
+			speeds = append(speeds, float64(x-last)/seconds/cartSpeed)
+			last, seconds = x, 0
+		}
+	}
+	c.play(span)
+	require.NotEmpty(t, speeds)
+	for frame, speed := range speeds {
+		require.InDelta(t, 1, speed, 0.25, "frame %d", frame)
+	}
+}
+
+func TestNoWriteIsLateOnASteadyLink(t *testing.T) {
+	for _, fps := range []struct{ owner, server float64 }{{45, 50}, {60, 47}, {144, 41}, {37, 11}} {
+		c := newCartGame(t, simnet.Conditions{Latency: 30 * time.Millisecond, Jitter: 25 * time.Millisecond})
+		c.fps[c.owner], c.fps[c.server] = fps.owner, fps.server
+		c.drive(c.owner)
+		c.play(3 * time.Second)
+		c.requireEvenTicks(t, 10*time.Second)
+		behind := float64(c.row(c.owner).X-c.row(c.server).X) / cartSpeed
+		require.Less(t, behind, 0.15+1/fps.server, "seconds, at %+v", fps)
+	}
+}
+
+func TestARecordMovedInTicksIsNotHurriedByOneMovedInFrames(t *testing.T) {
+	c := newCartGame(t, wan)
+	c.fps[c.owner] = 144
+	other := c.create(0, c.owner.ClientIndex())
+	c.play(time.Second)
+	c.before = func(n *node) {
+		if n == c.owner {
+			replication.Row[cart](n.Session, other).Aim++
+		}
+	}
+	c.drive(c.owner)
+	c.play(3 * time.Second)
+	c.requireEvenTicks(t, 5*time.Second)
+}

@@ -57,3 +57,27 @@ func TestARecordMovedInTicksIsNotHurriedByOneMovedInFrames(t *testing.T) {
 	c.play(3 * time.Second)
 	c.requireEvenTicks(t, 5*time.Second)
 }
+
+func TestAKickedOwnersMessageStillFollowsItsWrite(t *testing.T) {
+	handled := 0
+	for wait := time.Duration(0); wait < 200*time.Millisecond; wait += 20 * time.Millisecond {
+		c := newCartGame(t, simnet.Conditions{Latency: 20 * time.Millisecond, Jitter: 80 * time.Millisecond})
+		c.drive(c.owner)
+		c.play(2 * time.Second)
+		c.SetConditions(simnet.Conditions{Latency: 20 * time.Millisecond}) // the buffer stays deep for a while
+		c.play(200 * time.Millisecond)
+		c.owner.simulate = nil
+		written := c.row(c.owner).X
+		require.NoError(t, c.owner.SendBytes(replication.ToServer, 0, nil, replication.SendOptions{Record: c.id}))
+		c.server.handle = func(e *replication.Event) {
+			if e.Kind == replication.EventBytes {
+				handled++
+				require.InDelta(t, written, c.row(c.server).X, 0.001, "kicked after %v", wait)
+			}
+		}
+		c.play(wait)
+		require.NoError(t, c.server.Kick(c.owner.ClientIndex(), 0, ""))
+		c.play(100 * time.Millisecond)
+	}
+	require.Greater(t, handled, 5)
+}

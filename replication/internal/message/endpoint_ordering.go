@@ -97,6 +97,9 @@ func hasMessageTo(messages []channel.Received, record store.ID) bool {
 	return slices.ContainsFunc(messages, func(m channel.Received) bool { return m.Record == record })
 }
 
+// HoldsMessageTo reports whether a message to a record has arrived, and is waiting to be handled.
+func (e *Endpoint) HoldsMessageTo(record store.ID) bool { return hasMessageTo(e.held.messages, record) }
+
 // retryHeld goes through the held messages in order of arrival, with a function that says which are ready.
 func (e *Endpoint) retryHeld(readinessOf func(*channel.Received) channel.Readiness) {
 	messages := e.held.messages

@@ -97,8 +97,12 @@ func (c *conn) beginClose(why join.Close) {
 	}
 	if c.isPlayer() {
 		keepsItsWrites := why.Reason != join.ReasonKicked && why.Reason != join.ReasonProtocolViolation
-		if s.replicatesState() && keepsItsWrites {
+		switch {
+		case !s.replicatesState():
+		case keepsItsWrites:
 			c.replicator.writes.Flush()
+		default: // the messages that have been acknowledged are about to be handled, and must follow the writes before them
+			c.replicator.writes.FlushAwaited(c.player.endpoint.HoldsMessageTo)
 		}
 		s.removePlayer(c.player, why)
 	}

@@ -284,6 +284,15 @@ func (p *Playout) steer(played store.Tick, now time.Duration) {
 // Flush applies the newest of the writes that are waiting, for a client that is leaving.
 func (p *Playout) Flush() { p.playAll(math.Inf(1)) }
 
+// FlushAwaited is [Playout.Flush] for only some records, for a client that has been dismissed.
+func (p *Playout) FlushAwaited(isAwaited func(store.ID) bool) {
+	for _, q := range p.queues {
+		if isAwaited(q.id) {
+			p.play(q, math.Inf(1))
+		}
+	}
+}
+
 func (p *Playout) ticksIn(span time.Duration) store.Tick {
 	return store.Tick(span/p.clientSchema.Step()) + 1
 }

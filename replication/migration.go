@@ -112,6 +112,7 @@ func (s *Session) becomeHostIfElected() {
 		return
 	}
 
+	c.DropOldHost()
 	s.endClientsRecording()
 	toServer := c.StepAside(promotion)
 	s.config = config

@@ -156,8 +156,8 @@ func (c *Client) resumeWithNewHost(welcome *join.Welcome) {
 	}
 }
 
-// Promotion returns what a server needs, if this client is to become the host now. Follow it with [Client.StepAside] or
-// [Client.Withdraw].
+// Promotion returns what a server needs, if this client is to become the host now. Follow it with [Client.DropOldHost] and
+// [Client.StepAside], or with [Client.Withdraw].
 func (c *Client) Promotion() *migration.Promotion {
 	found := c.succession.search
 	if found == nil || !found.isElected {
@@ -166,11 +166,13 @@ func (c *Client) Promotion() *migration.Promotion {
 	return &migration.Promotion{Candidate: found.candidate, Now: c.transportTime}
 }
 
+// DropOldHost ends the connection, which gives the game any messages that were waiting for the state of their records.
+func (c *Client) DropOldHost() { c.dropConnection(c.succession.search.why) }
+
 // StepAside empties the client's world for a server to take over, and completes a promotion. It returns the endpoint with the
 // messages that the game has sent meanwhile. The client cannot be used afterwards.
 func (c *Client) StepAside(p *migration.Promotion) (toServer *message.Endpoint) {
 	found := c.succession.search
-	c.dropConnection(found.why)
 	found.transports.TakeOver()
 	if linker := migration.FindLinker(c.config.Transports); linker != nil {
 		linker.Serve(p.Checkpoint.MaxClients)

@@ -61,7 +61,7 @@ func New(state *world.State, events *event.Queue, log *faultlog.Log, memory *sto
 func (p *Player) Open(opened *recording.Recording) error {
 	decoder, err := recording.NewDecoder(opened, p.state.Schema)
 	if err == nil {
-		err = decoder.Seek(opened.Start)
+		err = decoder.Begin(nil)
 	}
 	if err != nil {
 		return fmt.Errorf("%w: %w", errs.ErrInvalidRecording, err)
@@ -73,7 +73,9 @@ func (p *Player) Open(opened *recording.Recording) error {
 	p.recording = opened
 	p.decoder = decoder
 	p.end = opened.End
-	p.jump()
+	p.messageBytes = 0
+	_ = decoder.Begin(p) // which has been read before, but a jump alone would leave out the tick's messages
+	p.jump(join.Level{})
 	return nil
 }
 
@@ -89,19 +91,18 @@ func (p *Player) Seek(to time.Duration) error {
 		_ = p.decoder.Seek(uint64(math.Ceil(p.position))) // which has been read before
 		return fmt.Errorf("%w: %w", errs.ErrInvalidRecording, err)
 	}
-	p.jump()
+	p.jump(p.state.Level)
 	return nil
 }
 
-// jump makes the tables what the decoder has. A record that is in both stays where it is.
-func (p *Player) jump() {
+// jump makes the tables what the decoder has. A record that is in both stays where it is. levelBefore is the last level whose view was complete.
+func (p *Player) jump(levelBefore join.Level) {
 	p.reporter.IsMoving = true
 	p.records.EachRecord(func(id store.ID) {
 		if p.decoder.Find(id) == nil {
 			p.records.DestroyAlone(id)
 		}
 	})
-	levelBefore := p.state.Level
 	p.SceneChanged()
 	for r := range p.decoder.All {
 		p.Put(r)
@@ -187,7 +188,7 @@ func (p *Player) stopAtDamage(lastGood uint64, cause error) {
 	p.log.Errorf("the rest of the recording cannot be played: %v", cause)
 	p.end = lastGood
 	_ = p.decoder.Seek(lastGood) // which has been read before
-	p.jump()
+	p.jump(p.state.Level)
 }
 
 // NextTick gives the game each tick that this frame has played. There is nothing for it to step.

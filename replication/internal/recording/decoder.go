@@ -66,7 +66,7 @@ type decodedRecord struct {
 	teleportedAt    uint64
 }
 
-// NewDecoder returns a decoder that has read nothing. Begin with [Decoder.Seek].
+// NewDecoder returns a decoder that has read nothing. Begin with [Decoder.Begin] or [Decoder.Seek].
 func NewDecoder(r *Recording, s *schema.Schema) (*Decoder, error) {
 	if r.Game != s.Name {
 		return nil, fmt.Errorf("it is of the game %.64q, and not %q", r.Game, s.Name)
@@ -111,6 +111,13 @@ func (d *Decoder) All(yield func(*Record) bool) {
 func (d *Decoder) current(r *decodedRecord) *Record {
 	r.Teleported = r.teleportedAt == d.position+1
 	return &r.Record
+}
+
+// Begin goes to the recording's first position, and shows a visitor what happened in that tick. The visitor may be nil.
+func (d *Decoder) Begin(v Visitor) error {
+	d.reset()
+	d.cursor = cursor{chunks: d.recording.chunks}
+	return d.AdvanceTo(d.recording.Start, v)
 }
 
 // Seek goes to a position within the recording, from the last keyframe before it unless the decoder is already nearer.

@@ -270,8 +270,11 @@ func (w *Writer) Sweep(missing func(store.ID)) {
 			}
 		}
 	}
-	w.sweeps++
+	w.ForgetPuts()
 }
+
+// ForgetPuts makes the next sweep count only the records that are put from now on.
+func (w *Writer) ForgetPuts() { w.sweeps++ }
 
 // Message records a message.
 func (w *Writer) Message(m *Message) {

@@ -25,8 +25,8 @@ const (
 // Viewpoint is what a clip needs to know of its subject or its receiver.
 type Viewpoint struct {
 	Slot int
-	// Since is the first tick in which the player had that slot.
-	Since store.Tick
+	// JoinedIn is the tick in which the player got that slot. That tick's messages may be from before it did.
+	JoinedIn store.Tick
 	// Log is nil for a player who holds everything.
 	Log *interest.ScopeLog
 	// Delay is how many ticks in the past the player draws the records that are not its own.
@@ -196,7 +196,9 @@ func (c *clipper) put(v *view, r *recording.Record) {
 
 // shows reports whether the clip may have a message: the subject got it, and so did the receiver unless private things are revealed.
 func (c *clipper) shows(m *recording.Message, tick store.Tick) bool {
-	got := func(v *Viewpoint) bool { return tick >= v.Since && m.Except != v.Slot && (m.To < 0 || m.To == v.Slot) }
+	got := func(v *Viewpoint) bool {
+		return tick > v.JoinedIn && m.Except != v.Slot && (m.To < 0 || m.To == v.Slot)
+	}
 	if m.Record != 0 {
 		if known, _ := c.writer.At(m.Record); known == nil || known.ID != m.Record {
 			return false

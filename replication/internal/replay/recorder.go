@@ -150,6 +150,7 @@ func (r *Recorder) end(id store.ID) {
 // client that only mirrors.
 func (r *Recorder) RecordTables(tick store.Tick, captured *store.World) {
 	r.releaseAll()
+	r.writer.ForgetPuts() // a message's record may since have gone with no event, as when it is parked
 	r.noteScene()
 	for _, table := range r.state.Tables {
 		for slot := range table.All {
@@ -184,6 +185,7 @@ func (r *Recorder) RecordView(tick store.Tick) {
 	for r.waiting.Len() > 0 && r.waiting.Front().restarts != r.state.Restarts { // it is from an earlier server
 		r.releaseNext()
 	}
+	r.writer.ForgetPuts()
 
 	r.noteScene()
 	for _, table := range r.state.Tables {

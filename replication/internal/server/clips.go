@@ -1,11 +1,23 @@
 package server
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/libnetcode/libnetcode/replication/internal/errs"
 	"github.com/libnetcode/libnetcode/replication/internal/replay"
+	"github.com/libnetcode/libnetcode/replication/internal/store"
 )
+
+// noteFirstTicks is called when a tick has been captured.
+func (s *Server) noteFirstTicks() {
+	s.needsFirstTicks = false
+	for _, p := range s.players {
+		if p != nil && p.firstTick == 0 {
+			p.firstTick = s.records.Store.Tick
+		}
+	}
+}
 
 // Viewpoint returns what a clip needs to know of a player.
 func (s *Server) Viewpoint(slot int) (replay.Viewpoint, error) {
@@ -13,7 +25,7 @@ func (s *Server) Viewpoint(slot int) (replay.Viewpoint, error) {
 	if p == nil {
 		return replay.Viewpoint{}, errs.EmptySlot(slot)
 	}
-	v := replay.Viewpoint{Slot: slot, Since: p.joinedAfter + 1}
+	v := replay.Viewpoint{Slot: slot, JoinedIn: cmp.Or(p.firstTick, store.MaxTick)}
 	if p.isLocal() || !s.replicatesState() {
 		return v, nil
 	}

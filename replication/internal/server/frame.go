@@ -72,6 +72,9 @@ func (s *Server) NextTick() world.Step {
 		s.records.Interest.Captured()
 		s.relayInputs()
 		s.roster.EndTick()
+		if s.needsFirstTicks {
+			s.noteFirstTicks()
+		}
 	}
 	if s.succession.isCutOff || s.succession.handover.stage >= handoverFinishing {
 		return world.Step{}

@@ -20,13 +20,14 @@ import (
 // player is a connected player: its entry in the roster, with the means to reach it.
 type player struct {
 	*roster.Player
-	server      *Server
-	slot        int
-	endpoint    *message.Endpoint // the server's end of the player's channels
-	conn        *conn             // nil for the local player, and for one who is awaited
-	isAwaited   bool              // see takeover.go
-	joinedAfter store.Tick
-	joinedAt    time.Duration // in the transport's time
+	server    *Server
+	slot      int
+	endpoint  *message.Endpoint // the server's end of the player's channels
+	conn      *conn             // nil for the local player, and for one who is awaited
+	isAwaited bool              // see takeover.go
+	joinedAt  time.Duration     // in the transport's time
+	// firstTick is the first tick to end since it joined, or 0. Only a server that cuts clips sets it.
+	firstTick store.Tick
 }
 
 func (p *player) isLocal() bool { return p.conn == nil && !p.isAwaited }
@@ -40,7 +41,7 @@ func (s *Server) addPlayer(entry *roster.Player, peerSchema *schema.AtRevision, 
 	if slot < 0 {
 		return nil
 	}
-	p := &player{Player: entry, server: s, slot: slot, joinedAfter: s.records.Store.Tick, joinedAt: s.transportTime}
+	p := &player{Player: entry, server: s, slot: slot, joinedAt: s.transportTime}
 	peer := message.Peer{Slot: slot, ClientID: p.ID, Serial: s.roster.Serial(slot), Schema: peerSchema}
 	if s.state.Inputs != nil {
 		p.Inputs = input.NewBuffer(peerSchema.Body(s.state.Schema.Input), s.state.Schema.TickRate, s.state.Level.Number)
@@ -58,6 +59,7 @@ func (s *Server) addPlayer(entry *roster.Player, peerSchema *schema.AtRevision, 
 	}
 	p.endpoint = message.NewEndpoint(s.messages, peer, p)
 	s.players[slot] = p
+	s.needsFirstTicks = s.config.ClipTicks > 0
 	s.events.Push(event.Event{Kind: event.ClientJoined, ClientIndex: slot, ClientID: p.ID, Rejoin: s.rejoins.Find(p.ID) != nil})
 	return p
 }

@@ -82,6 +82,8 @@ type Server struct {
 	rejoins   roster.Rejoins
 	toServer  *message.Endpoint      // the local player's own end of its channels, or nil
 	revisions map[int]*revisionState // by the first of each run of revisions that are alike
+	// needsFirstTicks is set if a player may have yet to be given its firstTick.
+	needsFirstTicks bool
 
 	// The network.
 	transport *netcode.Server

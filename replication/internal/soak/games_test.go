@@ -30,6 +30,7 @@ var gameKinds = []gameKind{
 		"partitions of the village", "successors that crashed too", "villages loaded", "levels of the village", "pages checked",
 		"villagers unparked", "carts bound", "players merged", "rows from before the patch", "writes from before the patch",
 		"differences repaired", "hosts' ticks played back", "clients' ticks played back", "rows of clips checked", "seeks",
+		"messages played back", "rumours in clips",
 	}},
 	{"crowd", playCrowd, uint64(len(crowdSizes)), []string{
 		"rows checked", "broadcasts", "joins", "joins over IPv6", "joins by 1.02", "joins over IPv6 by 1.02", "jobs of workers",

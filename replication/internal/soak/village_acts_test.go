@@ -16,6 +16,9 @@ func (r *reign) govern() {
 	if r.isBusy && r.chance(0.3) {
 		pick(r, r.changeThing, r.changeThing, r.befriend, r.addThing, r.destroyThing, r.lendCart, r.bindCart, r.useCellar)()
 	}
+	if r.isBusy && r.chance(0.2) {
+		r.spreadRumour()
+	}
 	player := r.IntN(len(r.peers))
 	isRemote := r.isPlaying(player) && player != r.index
 	switch {

@@ -173,6 +173,7 @@ func (r *reign) step(tick replication.Tick) {
 	if r.isBusy && r.chance(0.1) {
 		r.news++
 		r.must(r.session.SendMessage(replication.ToAll, newsMessage, replication.BytesOf(&r.news), replication.SendOptions{}))
+		r.noteOnTape(said{newsMessage, r.news})
 	}
 	if r.chance(0.5) {
 		r.govern()

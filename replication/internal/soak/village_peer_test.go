@@ -215,9 +215,7 @@ func (p *peer) handle(e *replication.Event) {
 		}
 		p.counts["differences repaired"]++
 	case replication.EventMessage:
-		if e.MessageType == newsMessage {
-			p.hearNews(*replication.As[int32](e.Data))
-		}
+		p.hear(saidIn(e))
 	case replication.EventRecordCreated, replication.EventRecordDestroyed, replication.EventRecordLeftScope:
 		if _, isKnown := p.known[e.Record]; isKnown == (e.Kind == replication.EventRecordCreated) {
 			p.failf("player %d has had an event of kind %d out of turn, for %s", p.index, e.Kind, name(e.Record))
@@ -237,14 +235,6 @@ func (p *peer) changeHost(e *replication.Event) {
 	}
 	p.promise.checkResumption(p, e)
 	p.slot = p.session.ClientIndex() // one who has rejoined since the checkpoint is back in its earlier slot
-}
-
-func (p *peer) hearNews(number int32) {
-	if number == p.lastNews {
-		p.failf("player %d has heard news %d twice", p.index, number)
-	}
-	p.lastNews = number
-	p.newsHeard++
 }
 
 // checkReason refuses the reasons that no honest peer gives cause for.

@@ -16,6 +16,8 @@ type tape struct {
 	hasTicks bool
 	// hosted is the page at the end of each tick that the peer has run as the host.
 	hosted []hostedTick
+	// messages is those that it has had as a client, or sent as the host.
+	messages []said
 }
 
 type hostedTick struct {
@@ -80,6 +82,7 @@ func (p *peer) finishTape() *playback {
 	if len(t.hosted) > 0 {
 		p.failf("host %d's recording lacks %+v", p.index, t.hosted[0])
 	}
+	p.checkRecordedMessages(t.messages, b)
 	return b
 }
 
@@ -121,4 +124,5 @@ func (r *reign) checkClip() {
 			r.counts["rows of clips checked"]++
 		}
 	})
+	r.checkRumoursOfClip(b, subject, receiver)
 }

@@ -22,6 +22,7 @@ const (
 const (
 	payMessage = iota
 	newsMessage
+	rumourMessage
 )
 
 const (
@@ -49,6 +50,7 @@ channels:
 messages:
   Pay: {channel: events, from: client, command: %[2]v, fields: {number: {type: int}}}
   News: {channel: events, from: server, fields: {number: {type: int}}}
+  Rumour: {channel: events, from: server, fields: {number: {type: int}}}
 records:
   Villager:
     capacity: %[3]d

@@ -24,6 +24,7 @@ type village struct {
 	saved      *savedVillage
 	lastSerial int32
 	news       int32 // how many pieces the hosts have sent
+	rumours    []rumour
 
 	// isBusy is whether the players and the host change the world. churn scales how often players also come and go, and levels change.
 	isBusy  bool

@@ -173,3 +173,15 @@ func TestTheFirstExactStateOfARecordIsNoTeleport(t *testing.T) {
 	h.play(time.Second)
 	require.Less(t, *longestStep, 0.05, "it goes 0.01 in a frame, and catches up by about ten times that")
 }
+
+func TestAPredictionThatStartsFromAnOvertakenStateIsCutAcrossATeleport(t *testing.T) {
+	h := newDelayedHarbour(t, harbourSchema)
+	h.sailor = h.create(sailorType, h.client.ClientIndex())
+	h.requireNoSweep(h.sailor)
+	h.SetConditions(simnet.Conditions{Latency: 50 * time.Millisecond, Reorder: 1, ReorderDelay: 80 * time.Millisecond})
+	h.play(2 * h.step)
+	h.SetConditions(hundredMilliseconds)
+	h.teleport(h.server, h.sailor)
+	h.play(time.Second)
+	require.InDelta(t, 20, h.drawn(h.client, h.sailor).Position[1], 0.01)
+}

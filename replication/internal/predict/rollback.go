@@ -145,6 +145,10 @@ func (p *Predictor) compare(r *predictedRecord, g *schema.Group) (rollbackTo sto
 	if isTeleported {
 		r.teleportedAt = max(r.teleportedAt, span.Jumped)
 	}
+	if max(tick, span.Jumped) < r.firstJump { // the record was drawn from a later state, and goes back over that one's jump
+		isTeleported = true
+		r.firstJump = tick
+	}
 	switch predicted.status {
 	case unknown:
 		r.now.teleported = r.now.teleported || isTeleported

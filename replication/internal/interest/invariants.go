@@ -20,7 +20,11 @@ func (r *Rules) CheckInvariants() {
 		for slot := range ts.Live.All() {
 			var position Position
 			position.readCaptured(ts, slot)
-			invariant.Equal("a record's position in the grid", ts.grid.positions[slot], position)
+			// A move that is too small to be sent reaches the grid with the type's next change.
+			kept, step := &ts.grid.positions[slot], ts.Type.Spatial.Precision
+			if !ts.Rewritten.Has(slot) || kept.squaredDistance(&position) > float64(len(position))*step*step {
+				invariant.Equal("a record's position in the grid", *kept, position)
+			}
 			invariant.Equal("a record's rooms in the grid", ts.grid.rooms[slot], filterOf(ts.roomsAt(slot)))
 		}
 	}

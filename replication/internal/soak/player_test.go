@@ -43,6 +43,8 @@ type visit struct {
 	truth      *truth
 	slot       int
 	isOverIPv6 bool
+	// kickedAfter is the last tick before the server's game kicked it, or 0.
+	kickedAfter replication.Tick
 
 	connected bool   // as far as the client knows
 	viewed    uint64 // the last level of which it has had its first view

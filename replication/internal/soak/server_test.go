@@ -172,14 +172,16 @@ func (s *server) handle(e *replication.Event) {
 	}
 }
 
-// checkWriter requires a write to be the owner's. A shutdown applies those that are waiting, and ticks may run before they are polled.
+// checkWriter requires a write to be the owner's. A shutdown or a kick applies some that are waiting, and ticks may run before they are polled.
 func (s *server) checkWriter(e *replication.Event) {
 	r := s.truth.record(e.Record)
 	wasOwnerAt := func(tick replication.Tick) bool {
 		at := r.indexAt(tick)
 		return at >= 0 && r.states[at].row != nil && int(r.states[at].owner) == e.ClientIndex
 	}
-	if int(r.last().owner) != e.ClientIndex && (!s.closing || !wasOwnerAt(s.closedAfter)) {
+	v := s.seats[e.ClientIndex]
+	wasFlushed := (s.closing && wasOwnerAt(s.closedAfter)) || (v != nil && wasOwnerAt(v.kickedAfter))
+	if int(r.last().owner) != e.ClientIndex && !wasFlushed {
 		s.failf("slot %d has written to %s, whose owner is %d", e.ClientIndex, name(e.Record), r.last().owner)
 	}
 	s.counts["owners' writes"]++
@@ -217,7 +219,10 @@ func (s *server) changeWholeGame(suffix string) {
 		s.must(s.session.Shutdown(1, "restarting", time.Second))
 		s.closing, s.closedAfter = true, s.truth.tick
 	case s.suffers("kick"+suffix, 100*time.Second):
-		s.allow(s.session.Kick(s.IntN(len(s.seats)), 1, "out"), replication.ErrNoClient)
+		slot := s.IntN(len(s.seats))
+		if s.allow(s.session.Kick(slot, 1, "out"), replication.ErrNoClient) && s.seats[slot] != nil {
+			s.seats[slot].kickedAfter = s.truth.tick
+		}
 	}
 }
 

@@ -15,9 +15,11 @@ func (t *truth) destroy(id replication.RecordID) { t.record(id).final = t.stateN
 // endLevel notes the last state of each record that a change of level is about to destroy. Its owner may be newer than the last capture.
 func (t *truth) endLevel() {
 	t.rebuiltAfter = t.tick
+	outlooks := t.outlooks()
 	for _, r := range t.live {
 		if k := t.server.kindOf(r.id); !k.persistent && !k.Singleton && t.server.session.Data(r.id) != nil {
 			t.destroy(r.id)
+			t.noteBeforeRebuild(r, &outlooks)
 		}
 	}
 }
@@ -28,11 +30,16 @@ func (t *truth) beginLoad() {
 	outlooks := t.outlooks()
 	for _, r := range t.live {
 		if t.server.session.Data(r.id) != nil {
-			last := t.stateNow(r.id)
-			t.judgeTombstone(r, &last, &outlooks)
-			r.beforeLoad = append(r.beforeLoad, last)
+			t.noteBeforeRebuild(r, &outlooks)
 		}
 	}
+}
+
+// noteBeforeRebuild notes a last state that is sent at once, by the rules as they stand and not as the next capture will have them.
+func (t *truth) noteBeforeRebuild(r *record, outlooks *[mostPlayers + 1]outlook) {
+	last := t.stateNow(r.id)
+	t.judgeTombstone(r, &last, outlooks)
+	r.beforeRebuild = append(r.beforeRebuild, last)
 }
 
 // noteLastRow follows a record that the library has destroyed since the last capture, perhaps after dropping it from its parent.
@@ -56,7 +63,7 @@ func (t *truth) end(r *record) {
 	if r.final.row == nil { // the library has destroyed it
 		r.final = *r.last()
 	}
-	r.raw, r.states = nil, append(r.states, state{from: t.tick, tombstones: r.beforeLoad})
+	r.raw, r.states = nil, append(r.states, state{from: t.tick, tombstones: r.beforeRebuild})
 	t.ended = append(t.ended, r)
 }
 

@@ -65,8 +65,8 @@ type record struct {
 	// final is how it stood when it was destroyed, and endedFor who might be told of that.
 	final    state
 	endedFor [mostPlayers]*visit
-	// beforeLoad is how it stood before each load since the last capture.
-	beforeLoad []state
+	// beforeRebuild is how it stood before each load or change of level since the last capture.
+	beforeRebuild []state
 }
 
 // state is a record from one tick until the next state's. Its row is nil while it does not exist.
@@ -161,7 +161,7 @@ func (t *truth) capture(tick replication.Tick) {
 		if r.capturedAt != tick {
 			t.end(r)
 		}
-		r.beforeLoad = nil
+		r.beforeRebuild = nil
 	}
 	for _, r := range t.ended {
 		t.permitTombstoneSecrets(r, &outlooks)

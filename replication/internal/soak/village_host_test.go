@@ -58,6 +58,10 @@ func (p *peer) takeOver(e *replication.Event) {
 	r := &reign{peer: p, ledger: p.pages[pageOf(p.session)].clone(), lastTick: e.Tick}
 	r.freeSlots(p.cartsDie)
 	for _, other := range p.hosts() {
+		if e.Reason == replication.ReasonHostChanged && p.handedOnBy.usurper == other { // it takes the place of a host that had been replaced
+			r.rivals, r.usurper = append(r.rivals, other), other
+			continue
+		}
 		other.rivals = append(other.rivals, r)
 		// With only two players, each goes on alone.
 		if min(r.remotePlayers(), other.remotePlayers()) > 1 && r.Now > other.mayMisjudgeUntil {
@@ -92,6 +96,9 @@ func (r *reign) handleAsHost(e *replication.Event) {
 	case replication.EventClientLeft:
 		r.checkReason(e)
 		r.note("sees player %d leave: %v", player, e.Reason)
+		if r.isClosing && e.Reason == replication.ReasonHostChanged {
+			r.peers[player].handedOnBy = r
+		}
 		r.accounts[player].isLeaving = true
 		r.accounts[player].hasGrace = r.grace > 0 && e.Reason != replication.ReasonKicked
 	case replication.EventGraceEnded:

@@ -22,6 +22,8 @@ type peer struct {
 	isOld, isTrusted bool
 	computer
 	cutUntil [mostVillagers]time.Duration // of the way to each other peer
+	// handedOnBy is the last host to have sent it to a successor.
+	handedOnBy *reign
 
 	life
 	// These count what its player has done and heard, through all its sessions.

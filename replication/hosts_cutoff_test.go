@@ -137,3 +137,19 @@ func TestASuccessorIsReadyOnlyOnceThePlayersKnowOfIt(t *testing.T) {
 		c.awaitHost(c.peers...)
 	}
 }
+
+func TestTwoSuccessorsToOneHostGiveOutDifferentIDs(t *testing.T) {
+	c := newHostedColony(t, 1, 5, 2)
+	first, second := c.peers[0], c.peers[1]
+	heal := c.cutOff(second) // so that it has only the first host's checkpoint
+	c.crash(c.host)
+	c.awaitHost(first)
+	earlier := must(first.Create(houseType, replication.OwnerServer))
+	c.run(500 * time.Millisecond)
+	require.NotNil(t, c.peers[2].Data(earlier))
+
+	c.crash(first)
+	heal()
+	c.awaitHost(second)
+	require.NotEqual(t, earlier, must(second.Create(houseType, replication.OwnerServer)))
+}

@@ -100,7 +100,9 @@ func (s *Server) loadCheckpoint(p *migration.Promotion) {
 	s.records.LoadTables(saved.Tables)
 	s.reporter.IsMoving = false
 	if p.Why.Reason != join.ReasonHostChanged {
-		s.records.SkipGenerations(lostGenerations)
+		// Each earlier successor may have hosted from the same checkpoint, and players may come here with its ids.
+		rank := slices.IndexFunc(p.Checkpoint.Successors, func(next migration.Successor) bool { return next.ClientID == p.Self.ID })
+		s.records.SkipGenerations(lostGenerations * uint32(1+max(0, rank)))
 	}
 	s.restorePlayers(savedPlayersOf(saved))
 

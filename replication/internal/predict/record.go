@@ -51,8 +51,7 @@ type predictedRecord struct {
 	teleportedSinceDraw bool
 	// correctedOnOtherParent is set if a jump since the last frame was not measured on the parent with which the record was drawn.
 	correctedOnOtherParent bool
-	// firstJump is the last teleport that had been drawn of the record when its prediction began, or that its row then had. It
-	// is lowered if the prediction starts from an earlier state.
+	// firstJump is the last teleport that had been drawn of the record when its prediction began, or that its row then had.
 	firstJump store.Tick
 	// teleportedAt is the latest tick in which either side has teleported the record, or 0.
 	teleportedAt store.Tick

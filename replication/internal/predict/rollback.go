@@ -131,7 +131,9 @@ func (p *Predictor) compare(r *predictedRecord, g *schema.Group) (rollbackTo sto
 	}
 	tick := min(span.Until, p.newestComparable())
 	previous := r.confirmed[g.Part].tick
-	if !found || tick <= previous {
+	// The record has been drawn from a later state, and a teleport may lie between the two.
+	isOvertaken := max(tick, span.Jumped) < r.firstJump
+	if !found || tick <= previous || isOvertaken {
 		return never, none
 	}
 	applyAt := max(tick, p.oldestReachable())
@@ -144,10 +146,6 @@ func (p *Predictor) compare(r *predictedRecord, g *schema.Group) (rollbackTo sto
 	isTeleported := r.isNewTeleport(previous, span.Jumped)
 	if isTeleported {
 		r.teleportedAt = max(r.teleportedAt, span.Jumped)
-	}
-	if max(tick, span.Jumped) < r.firstJump { // the record was drawn from a later state, and goes back over that one's jump
-		isTeleported = true
-		r.firstJump = tick
 	}
 	switch predicted.status {
 	case unknown:

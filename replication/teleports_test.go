@@ -2,6 +2,7 @@ package replication_test
 
 import (
 	"math"
+	"strings"
 	"testing"
 	"time"
 
@@ -14,10 +15,12 @@ import (
 // In these tests a record walks along x, and only a teleport changes its y, by 20.
 
 // requireNoSweep fails in any later frame that draws a record part of the way through a teleport.
-func (h *harbour) requireNoSweep(id replication.RecordID) {
+func (h *harbour) requireNoSweep(ids ...replication.RecordID) {
 	h.afterFrame = func() {
-		if drawn, err := h.client.DrawnTransform(id); err == nil {
-			require.InDelta(h.T, 0, math.Remainder(drawn.Position[1], 20), 0.01, "at %v", h.Now)
+		for _, id := range ids {
+			if drawn, err := h.client.DrawnTransform(id); err == nil {
+				require.InDelta(h.T, 0, math.Remainder(drawn.Position[1], 20), 0.01, "at %v", h.Now)
+			}
 		}
 	}
 }
@@ -44,6 +47,17 @@ func (h *harbour) loseUpdates(during func()) {
 	during()
 	h.play(150 * time.Millisecond)
 	h.server.tap.Muted = false
+}
+
+// boardNewRaft puts the sailor on a raft that the client will hold for several ticks before it draws it.
+func (h *harbour) boardNewRaft() replication.RecordID {
+	h.SetConditions(simnet.Conditions{Latency: 50 * time.Millisecond, Jitter: 50 * time.Millisecond})
+	h.play(3 * time.Second)
+	h.SetConditions(hundredMilliseconds)
+	h.requireNoSweep(h.sailor)
+	raft := h.place(raftType, 0, 0, 0)
+	require.NoError(h.T, h.server.SetParent(h.sailor, raft))
+	return raft
 }
 
 func TestATeleportIsACutWhateverElseHappensToTheRecord(t *testing.T) {
@@ -80,14 +94,18 @@ func TestATeleportIsACutWhateverElseHappensToTheRecord(t *testing.T) {
 			require.NoError(h.T, h.server.Destroy(crate))
 		},
 		"it is of a new parent, which has yet to be drawn": func(h *harbour) {
-			h.SetConditions(simnet.Conditions{Latency: 50 * time.Millisecond, Jitter: 50 * time.Millisecond})
-			h.play(3 * time.Second) // so that the client draws several ticks behind its newest state
-			h.SetConditions(hundredMilliseconds)
-			h.requireNoSweep(h.sailor)
-			raft := h.place(raftType, 0, 0, 0)
-			require.NoError(h.T, h.server.SetParent(h.sailor, raft))
+			raft := h.boardNewRaft()
 			h.play(2 * h.step)
 			h.teleport(h.server, raft)
+		},
+		"it is of a new parent, which is first drawn after it": func(h *harbour) {
+			raft := h.boardNewRaft()
+			h.until("the raft has come", func() bool { return h.client.Data(raft) != nil })
+			require.Nil(h.T, h.client.Drawn(raft))
+			h.teleport(h.server, raft)
+			h.client.frozen = true
+			h.play(10 * h.step)
+			h.client.frozen = false
 		},
 		"a correction leads the step to it": func(h *harbour) {
 			h.requireNoSweep(h.sailor)
@@ -174,7 +192,7 @@ func TestTheFirstExactStateOfARecordIsNoTeleport(t *testing.T) {
 	require.Less(t, *longestStep, 0.05, "it goes 0.01 in a frame, and catches up by about ten times that")
 }
 
-func TestAPredictionThatStartsFromAnOvertakenStateIsCutAcrossATeleport(t *testing.T) {
+func TestAPredictionDoesNotGoBackOverATeleportToAnOvertakenState(t *testing.T) {
 	h := newDelayedHarbour(t, harbourSchema)
 	h.sailor = h.create(sailorType, h.client.ClientIndex())
 	h.requireNoSweep(h.sailor)
@@ -184,4 +202,25 @@ func TestAPredictionThatStartsFromAnOvertakenStateIsCutAcrossATeleport(t *testin
 	h.teleport(h.server, h.sailor)
 	h.play(time.Second)
 	require.InDelta(t, 20, h.drawn(h.client, h.sailor).Position[1], 0.01)
+}
+
+// A sailor's id and owner travel apart from its place. With so many sailors they are in different packets, and may come much later.
+func TestATeleportIsACutIfItIsMadeWhileTheRecordIsArriving(t *testing.T) {
+	for seed := range uint64(12) {
+		h := newHarbour(t, seed, strings.Replace(harbourSchema, "capacity: 8", "capacity: 200", 1), hundredMilliseconds)
+		raft := h.place(raftType, 0, 0, 0)
+		h.play(time.Second)
+		h.SetConditions(simnet.Conditions{Latency: 50 * time.Millisecond, Loss: 0.4})
+		var sailors []replication.RecordID
+		for range 150 {
+			sailors = append(sailors, h.place(sailorType, 0, 0, 0))
+		}
+		h.play(3 * h.step)
+		for _, id := range sailors {
+			h.teleport(h.server, id)
+			require.NoError(t, h.server.SetParent(id, raft))
+		}
+		h.requireNoSweep(sailors...)
+		h.play(time.Second)
+	}
 }

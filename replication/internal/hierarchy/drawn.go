@@ -15,8 +15,8 @@ import (
 type Drawn struct {
 	tree    *Tree
 	records [][]drawnRecord // by type and table slot; nil for a type that is not attachable
-	// hasTeleportAhead reports whether there is a teleport between a record's drawn row and its newest.
-	hasTeleportAhead func(table *store.Table, slot int) bool
+	// hasTeleportedSince reports whether a record has been teleported since its drawn row, or since a tick.
+	hasTeleportedSince func(table *store.Table, slot int, tick store.Tick) bool
 
 	frame     uint64
 	remaining float64 // the fraction of each offset that is left after this frame
@@ -29,8 +29,10 @@ type drawnRecord struct {
 	frame uint64
 	id    store.ID
 	base  base
-	local Pose // in the drawn row
-	world Pose
+	// parentTick is the tick of the parent's row, if the base is its newest.
+	parentTick store.Tick
+	local      Pose // in the drawn row
+	world      Pose
 	// The offsets are in the world. That of the rotation is an axis whose length is the angle.
 	positionOffset, rotationOffset codec.Vector
 }
@@ -54,8 +56,8 @@ const (
 var anyRotation = codec.Field{Kind: codec.Quat}
 
 // NewDrawn returns the drawn poses of a peer that has drawn arrays.
-func NewDrawn(tree *Tree, hasTeleportAhead func(table *store.Table, slot int) bool, memory *store.Memory) *Drawn {
-	d := &Drawn{tree: tree, records: make([][]drawnRecord, len(tree.tables)), hasTeleportAhead: hasTeleportAhead}
+func NewDrawn(tree *Tree, hasTeleportedSince func(*store.Table, int, store.Tick) bool, memory *store.Memory) *Drawn {
+	d := &Drawn{tree: tree, records: make([][]drawnRecord, len(tree.tables)), hasTeleportedSince: hasTeleportedSince}
 	for _, table := range tree.attachable {
 		d.records[table.Type.Index] = store.Array[drawnRecord](memory, table.Slots())
 	}
@@ -121,11 +123,15 @@ func (d *Drawn) place(r *drawnRecord, table *store.Table, slot int) {
 	case parentIsMissing: // it waits where it is
 		r.base = current
 		return
-	case current != r.base && !d.goesBackOverTeleport(r.base, current):
+	case current != r.base && !d.crossesTeleport(r, current):
 		r.beginFade(d.withoutTheChange(r), world)
 	}
 	lastPosition := r.world.Position
 	r.base = current
+	if current.source == fromNewestRow {
+		parentTable, parentSlot := d.tree.find(current.parent)
+		r.parentTick = parentTable.Ticks[parentSlot]
+	}
 	r.local = local
 	r.world = world
 	if r.hasOffset() {
@@ -144,10 +150,14 @@ func (d *Drawn) baseOf(parent store.ID) (base, Pose) {
 	return base{parent, fromNowhere}, Origin
 }
 
-// goesBackOverTeleport reports whether a parent has just begun to be drawn, and is teleported before it reaches its newest row, on which
-// its child has been drawn until now.
-func (d *Drawn) goesBackOverTeleport(from, to base) bool {
-	return from == base{to.parent, fromNewestRow} && to.source == fromDrawnRow && d.hasTeleportAhead(d.tree.tables.FindDrawn(to.parent))
+// crossesTeleport reports whether a record's parent has just begun to be drawn, and a teleport may lie between its drawn row and the one
+// on which the record was last drawn.
+func (d *Drawn) crossesTeleport(r *drawnRecord, to base) bool {
+	if r.base != (base{to.parent, fromNewestRow}) || to.source != fromDrawnRow {
+		return false
+	}
+	table, slot := d.tree.tables.FindDrawn(to.parent)
+	return d.hasTeleportedSince(table, slot, r.parentTick)
 }
 
 // withoutTheChange returns where a record would be drawn in this frame if it had kept its base, so that a rider goes on moving

@@ -347,8 +347,10 @@ func (m *Mirror) applyWhole(w *wholeUpdate, p *receivedStates, table *mirroredTa
 	record.isFromOldHost = false
 	slot := int(record.slot)
 	isFirstState := p.counts[slot] == 0
-	if isFirstState {
-		w.span.Jumped = tick // so that it is not drawn sliding from where it was frozen
+	// A first state is a jump, so that it is not drawn sliding from where it was frozen. In a group with no motion, that would only
+	// hide an earlier teleport that another group has yet to tell of.
+	if isFirstState && p.group.HasMotion && w.span.Present {
+		w.span.Jumped = tick
 	}
 	losesAuthority := p.writer != nil && p.writer.isOwned(slot) && w.epoch == 0 && tick > p.ticks[p.newest(slot)]
 	if losesAuthority && m.timeline != nil { // the timeline has none of this client's own writes, and would be drawn from before them

@@ -86,9 +86,9 @@ func (t *Timeline) LastJump(recordType *schema.Type, slot int) (jumped store.Tic
 	return jumped
 }
 
-// HasTeleportAhead reports whether a record's newest state is from after a teleport that has yet to be drawn.
-func (t *Timeline) HasTeleportAhead(table *store.Table, slot int) bool {
-	return !table.Predicted.Has(slot) && t.LastJump(table.Type, slot) > t.DrawnJump(table.Type, slot)
+// HasTeleportedSince reports whether a record has been teleported since its drawn row, or since its state of some tick.
+func (t *Timeline) HasTeleportedSince(table *store.Table, slot int, from store.Tick) bool {
+	return !table.Predicted.Has(slot) && t.LastJump(table.Type, slot) > min(from, t.DrawnJump(table.Type, slot))
 }
 
 // drawOwnFields draws the fields that this peer itself writes as they are now, with no delay. Those are the local fields,

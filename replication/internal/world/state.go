@@ -120,7 +120,7 @@ func (s *State) startTimeline(options Options, memory *store.Memory) {
 		s.Timeline.AllocateDrawn(memory)
 	}
 	if options.HasPlayer && s.Schema.Attaches {
-		s.drawing.poses = hierarchy.NewDrawn(s.Tree, s.Timeline.HasTeleportAhead, memory)
+		s.drawing.poses = hierarchy.NewDrawn(s.Tree, s.Timeline.HasTeleportedSince, memory)
 	}
 	if s.IsMirror {
 		s.Timeline.MaxExtrapolation = max(0, options.MaxExtrapolation.Seconds()*float64(s.Schema.TickRate))

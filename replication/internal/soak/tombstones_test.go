@@ -17,7 +17,7 @@ func (t *truth) endLevel() {
 	t.rebuiltAfter = t.tick
 	outlooks := t.outlooks()
 	for _, r := range t.live {
-		if k := t.server.kindOf(r.id); !k.persistent && !k.Singleton && t.server.session.Data(r.id) != nil {
+		if !t.server.kindOf(r.id).persistent && t.server.session.Data(r.id) != nil {
 			t.destroy(r.id)
 			t.noteBeforeRebuild(r, &outlooks)
 		}

@@ -81,3 +81,36 @@ func TestAKickedOwnersMessageStillFollowsItsWrite(t *testing.T) {
 	}
 	require.Greater(t, handled, 5)
 }
+
+func TestAShutdownWaitsForTheWriteBeforeAMessageThatHasArrived(t *testing.T) {
+	const signs = `
+name: signs
+tick_rate: 50
+records: {Sign: {capacity: 1, fields: {dots: {type: double, count: 600, write: owner}}}}
+channels: {orders: {mode: reliable_ordered}}
+`
+	type sign [600]float64 // several packets, so that the message can arrive without it
+	handled := 0
+	for seed := range uint64(10) {
+		g := newGame(t, seed, signs)
+		owner := g.join()
+		id := g.create(0, owner.ClientIndex())
+		g.run(time.Second)
+		g.SetConditions(simnet.Conditions{Latency: 40 * time.Millisecond, Loss: 0.2})
+		written := replication.Row[sign](owner.Session, id)
+		for i := range written {
+			written[i] = float64(i) + 0.1
+		}
+		require.NoError(t, owner.SendBytes(replication.ToServer, 0, nil, replication.SendOptions{Record: id}))
+		g.server.handle = func(e *replication.Event) {
+			if e.Kind == replication.EventBytes {
+				handled++
+				require.Equal(t, 0.1, replication.Row[sign](g.server.Session, id)[0], "seed %d", seed)
+			}
+		}
+		g.run(100 * time.Millisecond)
+		require.NoError(t, g.server.Shutdown(0, "", 5*time.Second))
+		g.run(5 * time.Second)
+	}
+	require.GreaterOrEqual(t, handled, 5)
+}

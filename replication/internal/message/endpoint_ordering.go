@@ -97,6 +97,9 @@ func hasMessageTo(messages []channel.Received, record store.ID) bool {
 	return slices.ContainsFunc(messages, func(m channel.Received) bool { return m.Record == record })
 }
 
+// HoldsMessages reports whether any message has arrived, and is waiting to be handled.
+func (e *Endpoint) HoldsMessages() bool { return len(e.held.messages) > 0 }
+
 // HoldsMessageTo reports whether a message to a record has arrived, and is waiting to be handled.
 func (e *Endpoint) HoldsMessageTo(record store.ID) bool { return hasMessageTo(e.held.messages, record) }
 

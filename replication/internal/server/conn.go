@@ -138,7 +138,7 @@ func (c *conn) advance() {
 	case stageObserving:
 		c.updateObserver()
 	case stageDraining:
-		if late || c.player.endpoint.Drained() {
+		if late || c.isDrained(c.pendingClose) {
 			c.beginClose(c.pendingClose)
 		}
 	case stageClosing:

@@ -19,7 +19,7 @@ func (c *conn) drain(why join.Close, wait time.Duration) {
 		if why.Reason == join.ReasonKicked {
 			c.pendingClose = why
 		}
-	case c.stage == stagePlaying && !c.player.endpoint.Drained():
+	case c.stage == stagePlaying && !c.isDrained(why):
 		c.stage = stageDraining
 		c.deadline = deadline
 		c.pendingClose = why
@@ -27,6 +27,13 @@ func (c *conn) drain(why join.Close, wait time.Duration) {
 	default:
 		c.beginClose(why)
 	}
+}
+
+// isDrained reports whether a close has nothing to wait for. A message from the player may be waiting for a write that is still on
+// its way, but no more writes are taken after a kick.
+func (c *conn) isDrained(why join.Close) bool {
+	e := c.player.endpoint
+	return e.Drained() && (why.Reason == join.ReasonKicked || !e.HoldsMessages())
 }
 
 // isKicked reports whether the game has kicked the player. A kick stays a kick, however the connection then ends.

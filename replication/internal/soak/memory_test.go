@@ -108,6 +108,9 @@ func (s *memoryCounter) count(v reflect.Value) {
 		s.count(v.Elem())
 	case reflect.Struct:
 		for i := range v.NumField() {
+			if v.Type().Name() == "transportSet" && v.Type().Field(i).Name == "unread" { // a view of the simulated network's own buffers
+				continue
+			}
 			s.path = append(s.path, v.Type().Field(i).Name)
 			s.count(v.Field(i))
 			s.path = s.path[:len(s.path)-1]

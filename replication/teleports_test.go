@@ -93,6 +93,18 @@ func TestATeleportIsACutWhateverElseHappensToTheRecord(t *testing.T) {
 			})
 			require.NoError(h.T, h.server.Destroy(crate))
 		},
+		"it is made out of scope, and the removal is lost": func(h *harbour) {
+			crate := h.place(cargoType, near, 0, 0)
+			h.walk(crate, func(*node) {})
+			h.play(time.Second)
+			h.requireNoSweep(crate)
+			h.loseUpdates(func() {
+				require.NoError(h.T, h.server.SetRoom(crate, 0, false))
+				h.teleport(h.server, crate)
+				h.play(2 * h.step)
+				require.NoError(h.T, h.server.SetRoom(crate, 0, true))
+			})
+		},
 		"it is of a new parent, which has yet to be drawn": func(h *harbour) {
 			raft := h.boardNewRaft()
 			h.play(2 * h.step)

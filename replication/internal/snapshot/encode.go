@@ -123,6 +123,7 @@ func (s *Sender) encode(d *frameBuilder, group int, t *sendState, acknowledged u
 	h := &d.headerCoder
 	next := header{kind: kindDelta, group: group, index: int(t.slot)}
 	if b, found := s.chooseBaseline(d, p, t, acknowledged); found && !s.prefersWhole(p, b, d.sharedAge) {
+		t.sendFlags &^= returned
 		next.baselineRef = b
 		if code := s.scratch.deltas.get(&p.groupSource, t.slot, next.baselineRef); code != noDelta {
 			h.write(w, next)
@@ -154,7 +155,11 @@ func (s *Sender) encodeWhole(w *bitio.Writer, clientGroup *schema.Group, t *send
 		writeParentPose(w, s.viewer.ParentPose(p.Group.Type.Index, slot))
 	}
 	if p.Motions != nil {
-		writeMotion(w, &p.Motions[slot], s.fullTick(t.baseline), s.tick)
+		motion, floor := p.Motions[slot], s.fullTick(t.baseline)
+		if t.is(returned) && !t.is(acked) { // the client may not be told how it moved while it was away, so the return is a cut
+			motion.Jumped = max(motion.Jumped, floor+1)
+		}
+		writeMotion(w, &motion, floor, s.tick)
 	}
 }
 

@@ -82,6 +82,10 @@ func (s *Sender) updateFlags(p *groupState, slots []int32, since store.Tick) {
 			t.sendFlags = 0
 		}
 		staysVisible := t.is(visible) && flags.is(visible) && !v.Ended.Has(slot)
+		returns := !t.is(inScope) && v.groups[0].find(slot).is(clientMayHold)
+		if p.Motions != nil && (returns || staysVisible && t.is(returned) && !t.isAcked(s.ackHorizon())) {
+			flags |= returned
+		}
 		baseline := t.baseline
 		t.sendFlags = flags | t.sendFlags&clientMayHold
 		t.restart(uint32(s.tick))

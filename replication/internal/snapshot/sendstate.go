@@ -47,6 +47,9 @@ const (
 	clientMayHold
 	// recordDestroyed means that a removal is for the record's destruction, and not for its leaving scope.
 	recordDestroyed
+	// returned means that the record has come back into scope, and the client may have missed its removal. It lasts until the first
+	// delta. It has the bit of recordDestroyed, which only a record that is out of scope needs.
+	returned = recordDestroyed
 )
 
 // is reports whether any of some flags is set.

@@ -191,3 +191,37 @@ func TestALoadAfterATickDoesNotRevealTheChildrenOfAHiddenParent(t *testing.T) {
 	after, _ := h.server.ConnectionStats(0)
 	require.Less(t, after.BytesSent-before.BytesSent, uint64(300), "a client would hide such a child from its game, but would have it")
 }
+
+// The server counts the child in its checksum of resting records. While the child waits, nothing confirms that the parent is alive.
+func TestAParentThatIsWronglyDestroyedComesBackThoughItHasANewPredictedChild(t *testing.T) {
+	h := newHarbour(t, 1, harbourSchema, hundredMilliseconds)
+	h.client.simulate = func(replication.Step) {
+		if h.client.holds(h.sailor) {
+			require.NoError(t, h.client.Destroy(h.sailor))
+		}
+	}
+	child := h.create(sailorType, h.client.ClientIndex())
+	h.server.piece(child).Position[0] = 2
+	require.NoError(t, h.server.SetParent(child, h.sailor))
+	h.play(time.Second)
+	h.client.simulate = nil
+	h.play(time.Second)
+	require.Equal(t, h.server.world(), h.client.world())
+	h.requireAt(h.client, child, 2, 0)
+}
+
+func TestANewChildIsShownOnceTheClientHasRunTheTickThatCreatesItsParent(t *testing.T) {
+	h := newHarbour(t, 1, harbourSchema, simnet.Conditions{})
+	h.clientOptions = []option{func(c *replication.Config) { c.InputDelay = 20 }}
+	h.client = h.join()
+	h.play(time.Second)
+	var parent, child replication.RecordID
+	h.server.simulate = func(replication.Step) {
+		parent = h.create(sailorType, h.client.ClientIndex())
+		child = h.place(cargoType, 2, 0, parent)
+		h.server.simulate = nil
+	}
+	h.afterFrame = func() { require.False(t, h.client.holds(child) && !h.client.holds(parent)) }
+	h.play(2 * time.Second)
+	require.Equal(t, h.server.world(), h.client.world())
+}

@@ -59,6 +59,16 @@ func (p *Predictor) Report(change snapshot.RecordChange, id store.ID, slot, fiel
 	}
 }
 
+// IsAnnounced implements [snapshot.Listener]. The id may be any number.
+func (p *Predictor) IsAnnounced(id store.ID) bool {
+	if uint64(id.Type()) >= uint64(len(p.tables)) {
+		return false
+	}
+	slot, _ := p.tables[id.Type()].Slot(id)
+	r := p.recordAt(id.Type(), slot)
+	return r != nil && r.id == id && r.announced
+}
+
 // reportRemoval ends a predicted record that the server has removed.
 func (p *Predictor) reportRemoval(change snapshot.RecordChange, r *predictedRecord) {
 	p.remove(r)

@@ -49,7 +49,10 @@ func (p *Predicted) releaseChildren(id store.ID, depth int) {
 }
 
 // BeginReceive implements [Replica].
-func (p *Predicted) BeginReceive() { p.orphans.Reattach() }
+func (p *Predicted) BeginReceive() {
+	p.orphans.Reattach()
+	p.mirror.ShowChildren()
+}
 
 // EndReceive implements [Replica].
 func (p *Predicted) EndReceive() {

@@ -44,6 +44,8 @@ type Listener interface {
 	// Claim is called when a record starts to arrive. It returns the table slot of the provisional record that matches, if
 	// there is one. The creation key is zero unless this client may have predicted the record.
 	Claim(creation store.Creation) (slot int, kept bool)
+	// IsAnnounced reports whether a record is predicted and the game has been told of it. Prediction may since have hidden it.
+	IsAnnounced(id store.ID) bool
 }
 
 // Mirror is a client's copy of the server's records. It applies a [Sender]'s frames to tables.
@@ -228,7 +230,7 @@ func (m *Mirror) apply(body []byte, origin frameOrigin) (stored bool, err error)
 			stored = m.applyPlacedRun(&r, &h, p, table) && stored
 		case kindDelta:
 			if !m.applyDelta(&r, p, table, record, next) {
-				m.showChildren()
+				m.ShowChildren()
 				return false, nil
 			}
 		default:
@@ -239,7 +241,7 @@ func (m *Mirror) apply(body []byte, origin frameOrigin) (stored bool, err error)
 			}
 		}
 	}
-	m.showChildren()
+	m.ShowChildren()
 	if r.Failed() {
 		return false, errMalformed
 	}

@@ -11,14 +11,17 @@ import (
 // missing group, so the record's messages wait too. If the parent never comes, the server has detached or removed the record, and
 // that update ends the wait.
 
-// awaitsParent reports whether the record in a slot names a parent that the game cannot see yet.
+// awaitsParent reports whether the record in a slot names a parent that the game does not know yet.
+//
+// A parent that the game has destroyed by prediction is known. Waiting for it could last for ever: if it is at rest, only the checksum
+// of resting.go brings it back, and the server counts the child in that.
 func (m *Mirror) awaitsParent(table *mirroredTable, slot int) bool {
 	parent := hierarchy.ParentIn(table.Type, table.Row(slot))
 	if parent == 0 {
 		return false
 	}
 	parentTable, _ := m.gameTables.Find(parent)
-	return parentTable == nil
+	return parentTable == nil && !m.listener.IsAnnounced(parent)
 }
 
 // showUnlessAwaitingParent is for a record whose groups have all arrived. One that the game knows already does not wait.
@@ -33,8 +36,9 @@ func (m *Mirror) showUnlessAwaitingParent(table *mirroredTable, record *mirrored
 	m.awaitingParents = append(m.awaitingParents, record.id)
 }
 
-// showChildren shows the records whose parents have come. Each may be the parent of another.
-func (m *Mirror) showChildren() {
+// ShowChildren shows the records whose parents have come. Each may be the parent of another. Call it in each frame, since a
+// predicted tick can reveal a parent when no more packets are due.
+func (m *Mirror) ShowChildren() {
 	for waiting := -1; waiting != len(m.awaitingParents); {
 		waiting = len(m.awaitingParents)
 		m.awaitingParents = slices.DeleteFunc(m.awaitingParents, func(id store.ID) bool {
@@ -62,7 +66,7 @@ func (m *Mirror) stopAwaitingSuccessor(removed store.ID) {
 			m.stopAwaitingParent(table, record)
 		}
 	}
-	m.showChildren()
+	m.ShowChildren()
 }
 
 func (m *Mirror) stopAwaitingParent(table *mirroredTable, record *mirroredRecord) {

@@ -39,21 +39,29 @@ namespace LibNetcode.Unity.Tests
 
         public static void AnInstanceGoesIfTheNewHostLacksItsRecord()
         {
-            var host = NewSide();
-            host.Netcode.StartHost();
-            var heir = JoinAsHeir(host);
-            var story = "";
-            heir.Spawner.Despawned += view => story += $"{view.Drawn<Crate>().Health} {view.IsRejoining}";
+            // The heir's copy of the world is renewed every six frames, so some of these records are newer than its last.
+            var lacked = 0;
+            for (var wait = 0; wait < 6; wait++)
+            {
+                var host = NewSide();
+                host.Netcode.StartHost();
+                var heir = JoinAsHeir(host);
+                var story = "";
+                heir.Spawner.Despawned += view => story += $"{view.Drawn<Crate>().Health} {view.IsRejoining}";
 
-            // The record is newer than the heir's copy of the world, which has only just been made.
-            var id = host.Session.Create<Crate>();
-            host.Session.Row<Crate>(id).Health = 5;
-            Until(() => heir.Session.Holds(id));
-            Crash(host.Netcode);
-            Until(() => heir.Spawner.Find(id));
-            Until(() => heir.Netcode.IsServer);
-            Expect.Equal("5 True", story);
-            Expect.True(!heir.Spawner.Find(id));
+                Frames(wait);
+                var id = host.Session.Create<Crate>();
+                host.Session.Row<Crate>(id).Health = 5;
+                Until(() => heir.Session.Holds(id));
+                Crash(host.Netcode);
+                Until(() => heir.Spawner.Find(id));
+                Until(() => heir.Netcode.IsServer);
+                var isKept = heir.Session.Holds(id);
+                Expect.Equal(isKept ? "" : "5 True", story);
+                Expect.True(!heir.Spawner.Find(id) != isKept);
+                if (!isKept) lacked++;
+            }
+            Expect.True(lacked > 0);
         }
 
         public static void QuittingHandsOverTheLastMessages()

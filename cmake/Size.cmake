@@ -55,10 +55,15 @@ set(short_names -d=maxshapelen=64)
 set(go_size_flags "-overlay=${PROJECT_BINARY_DIR}/go/short.json" -gcflags=all=${short_names})
 
 # A frame spends next to no time in these packages, so they are not inlined. Measure before adding one: many packages grow without inlining.
-# A package takes only the last -gcflags that matches it.
+# A package takes only the last -gcflags that matches it. Windows' library is the largest, so it adds some that a frame uses lightly.
+set(lightly_used)
+if(WIN32)
+  set(lightly_used lnc/replication lnc/recording lnc/rowcodec lnc/lockstep lnc/stream lnc/schema)
+endif()
 foreach(package crypto/internal/fips140/edwards25519/field fmt os path/filepath reflect strconv strings syscall time unicode unique
     internal/bisect internal/filepathlite internal/fmtsort internal/godebug internal/poll internal/runtime/cgroup internal/strconv internal/syscall/...
-    lnc/libyaml lnc/document lnc/save lnc/migration lnc/control lnc/join lnc/observer lnc/internal/observe lnc/placed lnc/playback lnc/replay lnc/capi/internal/streamfile)
+    lnc/libyaml lnc/document lnc/save lnc/migration lnc/control lnc/join lnc/observer lnc/internal/observe lnc/placed lnc/playback lnc/replay lnc/capi/internal/streamfile
+    ${lightly_used})
   list(APPEND go_size_flags "-gcflags=${package}=${short_names} -l")
 endforeach()
 
@@ -72,10 +77,10 @@ endif()
 set(go_size_ldflags -funcalign=4)
 
 # MinGW would link its own printf, with floating point and wide strings. The library formats only strings and ints, as Windows' does.
-# C's functions are packed as Go's are.
+# C's functions are packed as Go's are, and optimised for size, since they do little but call Go.
 set(size_c_flags)
 if(WIN32)
-  set(size_c_flags -D__USE_MINGW_ANSI_STDIO=0 -falign-functions=4)
+  set(size_c_flags -D__USE_MINGW_ANSI_STDIO=0 -falign-functions=4 -Os)
 endif()
 
 # On Linux, packing the table of relocations saves 0.57 MB. glibc reads such a table from version 2.36 on.

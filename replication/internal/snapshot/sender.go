@@ -1,9 +1,9 @@
 package snapshot
 
 import (
-	"github.com/libnetcode/libnetcode/internal/prefetch"
 	"slices"
 
+	"github.com/libnetcode/libnetcode/internal/prefetch"
 	"github.com/libnetcode/libnetcode/replication/internal/channel"
 	"github.com/libnetcode/libnetcode/replication/internal/codec"
 	"github.com/libnetcode/libnetcode/replication/internal/fragment"

@@ -206,8 +206,7 @@ func TestASlotInLockstepIsFreeForATickBetweenTwoPlayers(t *testing.T) {
 	require.Equal(t, []int{0, 1}, []int{second.ClientIndex(), free})
 }
 
-func TestInLockstepAMessageComesBeforeTheWorldStateThatRemovesItsRecord(t *testing.T) {
-	g := newGame(t, 1, `
+const minefieldSchema = `
 name: mines
 tick_rate: 50
 lockstep: true
@@ -215,7 +214,10 @@ input: {walk: {type: bool}}
 records: {Mine: {capacity: 1, fields: {fuse: {type: int}}}}
 channels: {events: {mode: reliable_ordered}}
 messages: {Explode: {channel: events, from: server, fields: {power: {type: int}}}}
-`)
+`
+
+func TestInLockstepAMessageComesBeforeTheWorldStateThatRemovesItsRecord(t *testing.T) {
+	g := newGame(t, 1, minefieldSchema)
 	client := g.join()
 	empty, err := g.server.Save()
 	require.NoError(t, err)
@@ -240,15 +242,7 @@ messages: {Explode: {channel: events, from: server, fields: {power: {type: int}}
 
 func TestInLockstepAClientGetsNoMessageToARecordThatItNeverHad(t *testing.T) {
 	for _, ending := range []string{"it goes on", "it leaves"} {
-		g := newGame(t, 1, `
-name: mines
-tick_rate: 50
-lockstep: true
-input: {walk: {type: bool}}
-records: {Mine: {capacity: 1, fields: {fuse: {type: int}}}}
-channels: {events: {mode: reliable_ordered}}
-messages: {Explode: {channel: events, from: server, fields: {power: {type: int}}}}
-`)
+		g := newGame(t, 1, minefieldSchema)
 		g.SetConditions(wan)
 		client := g.join()
 		empty, err := g.server.Save()
